@@ -1,0 +1,21 @@
+/** All that a child may touch, by absolute, real path. Nothing else exists for it. */
+export type Grants = {
+  read: string[];
+  write: string[];
+  /** Places inside granted folders that stay out of reach. */
+  hide: { path: string; kind: 'file' | 'folder' }[];
+  /** Programs that the child may start. */
+  programs: string[];
+};
+
+/** A script to run on Electron's Node. */
+export type Command = { runtime: string; script: string };
+
+export type Confinement = {
+  name: 'bubblewrap' | 'sandbox-exec' | 'node-permissions';
+  /** Whether the operating system enforces it. Without that, `run_command` is not offered. */
+  enforced: boolean;
+  /** For people: what it does and, where it is weak, why. */
+  detail: string;
+  argv(command: Command, grants: Grants): string[];
+};

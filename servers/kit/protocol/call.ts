@@ -1,0 +1,53 @@
+import { z } from 'zod';
+
+/** The most that one JSON-RPC message may weigh, in either direction. */
+export const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
+
+/** The key under `_meta` that carries what the host and its own servers tell each other. */
+export const META = 'gatehouse';
+
+/** The exit of a child that passed its memory cap is told from a crash by this line on stderr. */
+export const OUT_OF_MEMORY = 'gatehouse: out of memory';
+
+/** The bounds of one call. The host sets them; no argument can. */
+export const Bounds = z.strictObject({
+  maxRows: z.int().positive(),
+  maxCellChars: z.int().positive(),
+  /** For the structured form of a reply. */
+  maxBytes: z.int().positive(),
+  /** For the text form, which a model reads. At most `maxBytes`. */
+  maxTextBytes: z.int().positive(),
+  timeoutMs: z.int().positive(),
+});
+export type Bounds = z.infer<typeof Bounds>;
+
+export const CallMeta = z.strictObject({
+  bounds: Bounds,
+  /** For a risky call, the fingerprint of the preview that was approved. */
+  approved: z.string().optional(),
+});
+export type CallMeta = z.infer<typeof CallMeta>;
+
+/** What a tool gives back. */
+export type Answer = {
+  text: string;
+  data?: Record<string, unknown>;
+  /** For the host alone, never for a model or an outside client: a row count, a handle for Undo. */
+  receipt?: Receipt;
+};
+
+export const Receipt = z.strictObject({ rows: z.int().optional(), undo: z.string().optional() });
+export type Receipt = z.infer<typeof Receipt>;
+
+export const StartParams = z.object({ config: z.unknown(), memoryBytes: z.number().positive() });
+
+/** A piece of a stream's NDJSON text. Pieces end anywhere, so one item may be larger than a message. */
+export const StreamPiece = z.object({ text: z.string(), done: z.boolean() });
+
+/** Methods that only the host can call. They are not tools, so no model or outside client reaches them. */
+export const METHODS = {
+  start: 'gatehouse/start',
+  ask: 'gatehouse/ask',
+  openStream: 'gatehouse/stream/open',
+  readStream: 'gatehouse/stream/read',
+} as const;

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+
+/** A path as the server resolved it. `relative` is what `allow` rules match: from the granted folder, with `/`. */
+const Resolved = z.object({ absolute: z.string(), relative: z.string() });
+
+const Existing = z.object({ bytes: z.number(), modifiedMs: z.number() });
+
+/** What a risky call would do, worked out by its server from the validated arguments. A dialog shows only this. */
+export const Effect = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('write'),
+    path: Resolved,
+    /** The file that would be overwritten. `text` is absent where it is binary or too large to compare. */
+    existing: Existing.extend({ text: z.string().optional() }).optional(),
+  }),
+  z.object({ kind: z.literal('delete'), path: Resolved, existing: Existing }),
+  z.object({
+    kind: z.literal('command'),
+    /** The exact argument list, the program's absolute path first. */
+    argv: z.array(z.string()),
+    folder: z.string(),
+    /** The call's `args`, with each path as resolved and relative, for `allow` rules. */
+    args: z.array(z.string()),
+    paths: z.array(Resolved),
+  }),
+]);
+export type Effect = z.infer<typeof Effect>;
+
+export const Preview = z.object({
+  effect: Effect,
+  /** Stands for the arguments and the files as they were shown. The server runs the call only if it still holds. */
+  fingerprint: z.string(),
+});
+export type Preview = z.infer<typeof Preview>;

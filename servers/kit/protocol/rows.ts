@@ -1,0 +1,19 @@
+import { z } from 'zod';
+
+/** A value that a JSON number cannot hold exactly, such as a big integer or Infinity, is a string. */
+export const Cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+export type Cell = z.infer<typeof Cell>;
+
+export const Column = z.object({ name: z.string(), type: z.string() });
+export type Column = z.infer<typeof Column>;
+
+/** The structured reply of `run_query`. Rows are arrays, so same-named and number-like columns keep their place. */
+export const QueryResult = z.object({
+  columns: z.array(Column),
+  rows: z.array(z.array(Cell)),
+  truncated: z.boolean(),
+});
+export type QueryResult = z.infer<typeof QueryResult>;
+
+/** One item of a whole result. There is always a first, so an empty result keeps its columns. */
+export type RowBatch = { columns: Column[]; rows: Cell[][] };

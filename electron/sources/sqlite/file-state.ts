@@ -1,0 +1,54 @@
+import { accessSync, type BigIntStats, constants, lstatSync, realpathSync } from 'node:fs';
+import { Failure } from '../../../servers/kit/problem.ts';
+
+/** A database and the files beside it, at one moment. */
+export type FileState = {
+  /** The real path. SQLite keeps its other files beside that, not beside a link. */
+  path: string;
+  /** Changes with each write to the database file. */
+  version: string;
+  /** Changes when a file is replaced, which a sandbox's mount does not follow. */
+  identity: string;
+  /** Those of `-wal` and `-shm` that exist. */
+  logs: string[];
+  /** Whether `-wal` holds anything. */
+  logged: boolean;
+  hasJournal: boolean;
+};
+
+export const withSidecars = (path: string): string[] => ['', '-wal', '-shm', '-journal'].map((end) => path + end);
+
+/** A link in a sidecar's place could lead the sandbox's mount anywhere. */
+function plainFile(path: string): BigIntStats | undefined {
+  const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+  if (stats && !stats.isFile())
+    throw new Failure(
+      `${path} is ${stats.isDirectory() ? 'a folder' : 'not a plain file'}, so it cannot be opened as a SQLite database.`,
+    );
+  return stats;
+}
+
+/** Never opens a file: closing it would drop every POSIX lock that this process holds on it. */
+export function fileState(given: string): FileState {
+  try {
+    const path = realpathSync.native(given);
+    accessSync(path, constants.R_OK);
+    // The driver trims a name, and would open another file.
+    if (path !== path.trimEnd()) throw new Failure(`The name of ${given} ends in a space. Rename the file.`);
+    const [main, wal, shm, journal] = withSidecars(path).map(plainFile);
+    const identity = [path, ...[main, wal, shm].map((stats) => `${stats?.dev}:${stats?.ino}`)].join(' ');
+    return {
+      path,
+      identity,
+      version: `${identity} ${main?.size} ${main?.ctimeNs}`,
+      logs: [...(wal ? [`${path}-wal`] : []), ...(shm ? [`${path}-shm`] : [])],
+      logged: Boolean(wal?.size),
+      hasJournal: Boolean(journal?.size),
+    };
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') throw new Failure(`The database file ${given} does not exist.`);
+    throw new Failure(`The database file ${given} cannot be read: ${code === 'EACCES' ? 'permission denied' : code}.`);
+  }
+}

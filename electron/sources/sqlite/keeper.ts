@@ -1,0 +1,78 @@
+import { Worker } from 'node:worker_threads';
+import { Failure } from '../../../servers/kit/problem.ts';
+import { packageFolder } from '../../supervisor/installation.ts';
+
+/** It reads one number from the header. The schema and the rows of an untrusted file are for the confined child. */
+const KEEP = `
+  const { parentPort, workerData } = require('node:worker_threads');
+  const Database = require(workerData);
+  const held = new Map();
+  parentPort.on('message', ({ id, path }) => {
+    if (id === undefined) return parentPort.close();
+    let code;
+    try {
+      if (path) held.set(id, new Database(path, { readonly: true, fileMustExist: true, timeout: 0 }));
+      if (path) held.get(id).pragma('schema_version');
+    } catch (error) {
+      code = error.code ?? 'SQLITE_IOERR';
+    }
+    if (!path || code) {
+      held.get(id)?.close();
+      held.delete(id);
+    }
+    parentPort.postMessage(code);
+  });`;
+
+/** An open connection, or SQLite's result code for why there is none. */
+export type Hold = { code?: string; release(): Promise<unknown> };
+
+/**
+ * Read-only connections outside the sandbox, where SQLite sees a crashed writer's journal and can bring `-wal` and
+ * `-shm` into being. They have a thread of their own, since opening may read through a long log.
+ */
+export type Keeper = { hold(path: string): Promise<Hold>; close(): Promise<void> };
+
+export function keeper(): Keeper {
+  let worker: Worker | undefined;
+  let closed = false;
+  let lastId = 0;
+  const waiting: ((code: string | undefined) => void)[] = [];
+
+  function start(): Worker {
+    const thread = new Worker(KEEP, { eval: true, workerData: packageFolder('better-sqlite3') });
+    thread.on('message', (code) => {
+      waiting.shift()?.(code);
+      if (waiting.length === 0 && !closed) thread.unref();
+    });
+    thread.on('error', (error) => console.error(error));
+    thread.on('exit', () => {
+      worker = undefined;
+      for (const answer of waiting.splice(0)) answer('SQLITE_IOERR');
+    });
+    return thread;
+  }
+
+  const send = (message: { id: number; path?: string }): Promise<string | undefined> =>
+    new Promise((resolve) => {
+      worker ??= start();
+      worker.ref();
+      waiting.push(resolve);
+      worker.postMessage(message);
+    });
+
+  return {
+    async hold(path) {
+      if (closed) throw new Failure('The source was closed.');
+      const id = ++lastId;
+      const code = await send({ id, path });
+      return { code, release: async () => code ?? (closed || send({ id })) };
+    },
+    async close() {
+      closed = true;
+      const thread = worker;
+      thread?.ref();
+      thread?.postMessage({});
+      if (thread) await new Promise((resolve) => thread.once('exit', resolve));
+    },
+  };
+}

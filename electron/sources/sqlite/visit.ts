@@ -1,0 +1,60 @@
+import { Failure } from '../../../servers/kit/problem.ts';
+import type { SqliteConfig } from '../../../servers/kit/protocol/database.ts';
+import { FILE_FAULTS, fileFault } from '../../../servers/kit/protocol/database-file.ts';
+import { type FileState, fileState } from './file-state.ts';
+import type { Keeper } from './keeper.ts';
+
+export const CHANGED = 'Another program changed the database while it was being read. Try again.';
+
+/** A stretch of time in which a child may read the file. */
+export type Visit = {
+  file: FileState;
+  journal: SqliteConfig['journal'];
+  /** Throws if what the child has read since the visit began cannot be trusted. */
+  confirm(): Promise<void>;
+  end(): Promise<unknown>;
+};
+
+/** Begins a visit, or throws what is wrong with the file. */
+export async function visit(path: string, keeper: Keeper, last: Visit | undefined): Promise<Visit> {
+  const before = fileState(path);
+  // An ordinary database that nobody has touched needs no second look, which keeps a small query cheap.
+  if (last?.journal === 'rollback' && last.file.version === before.version && !before.hasJournal) return last;
+
+  const { code, release } = await keeper.hold(before.path);
+  try {
+    const file = fileState(before.path);
+    if (code === undefined && file.logs.length === 2)
+      return { file, journal: 'wal', confirm: async () => {}, end: release };
+    if (code === undefined) {
+      await release();
+      // As it was before the look: a change since then must not pass for one that was looked at.
+      return {
+        file: before,
+        journal: 'rollback',
+        confirm: () => confirmNoCrash(file.path, keeper),
+        end: async () => {},
+      };
+    }
+    const fault = fileFault(code) ?? FILE_FAULTS.notSqlite;
+    if (fault !== FILE_FAULTS.noLog || file.logged || file.hasJournal) throw new Failure(fault);
+    return { file, journal: 'frozen', confirm: async () => confirmUnchanged(file), end: release };
+  } catch (error) {
+    await release();
+    throw error;
+  }
+}
+
+/** The child cannot see a journal, so after a writer's crash it reads a half-written file with no error. */
+async function confirmNoCrash(path: string, keeper: Keeper): Promise<void> {
+  if (!fileState(path).hasJournal) return;
+  const { code, release } = await keeper.hold(path);
+  await release();
+  if (code !== undefined && fileFault(code) !== FILE_FAULTS.locked) throw new Failure(FILE_FAULTS.halfWritten);
+}
+
+/** A WAL database in a read-only folder is read without locks, so a writer must be noticed afterwards. */
+function confirmUnchanged({ path, version }: FileState): void {
+  const now = fileState(path);
+  if (now.version !== version || now.logged) throw new Failure(CHANGED);
+}

@@ -1,0 +1,62 @@
+import { Failure } from '../kit/problem.ts';
+import { type Answer, type Bounds, MAX_MESSAGE_BYTES } from '../kit/protocol/call.ts';
+import type { Catalog } from '../kit/protocol/catalog.ts';
+import { tableLine, tableLines, tableName } from './catalog-text.ts';
+import type { Engine } from './engine.ts';
+import { count, fitLines } from './fit.ts';
+
+const MAX_TABLES = 500;
+/** Past this a list gives names alone: a model pays for every character, and wants few of the tables. */
+const MAX_DETAILED_BYTES = 24 * 1024;
+const MAX_CATALOG_BYTES = MAX_MESSAGE_BYTES * 0.9;
+const MAX_SUGGESTIONS = 5;
+
+const moreTables = (shown: number, total: number): string =>
+  shown < total ? `(first ${shown} of ${count(total, 'table')}; there are more. Use list_tables with search.)` : '';
+
+const containing = (names: string[], part: string): string[] =>
+  names.filter((name) => name.toLowerCase().includes(part.toLowerCase()));
+
+export async function catalog(engine: Engine): Promise<Catalog> {
+  const names = await engine.tables();
+  let room = MAX_CATALOG_BYTES;
+  const tables = (await engine.describe(names.slice(0, MAX_TABLES))).filter((table) => {
+    room -= Buffer.byteLength(JSON.stringify([table, tableLine(table)]));
+    return room >= 0;
+  });
+  const text = [...tables.map(tableLine), moreTables(tables.length, names.length)].join('\n').trimEnd();
+  return { tables, truncated: tables.length < names.length, text };
+}
+
+export async function listTables(engine: Engine, search: string | undefined, bounds: Bounds): Promise<Answer> {
+  const found = containing(await engine.tables(), search?.trim() ?? '');
+  if (found.length === 0) {
+    const text = search ? 'No table has that in its name. Leave out search to list all.' : 'There are no tables.';
+    return { text, receipt: { rows: 0 } };
+  }
+  const names = found.slice(0, MAX_TABLES);
+  const lastLine = (shown: number): string => moreTables(shown, found.length);
+  const detailed = (await engine.describe(names)).map(tableLine);
+  let list = fitLines(detailed, Math.min(bounds.maxTextBytes, MAX_DETAILED_BYTES), lastLine);
+  if (list.shown < detailed.length) list = fitLines(names.map(tableName), bounds.maxTextBytes, lastLine);
+  return { text: list.text, receipt: { rows: list.shown } };
+}
+
+export async function describeTable(engine: Engine, asked: string, bounds: Bounds): Promise<Answer> {
+  const names = await engine.tables();
+  const bare = asked.trim().replace(/["`[\]]/g, '');
+  const same = (wanted: string) => (name: string) => name.toLowerCase() === wanted.toLowerCase();
+  const name = names.includes(asked)
+    ? asked
+    : (names.find(same(bare)) ?? names.find(same(bare.replace(/^(main|public)\./i, ''))));
+  const [table] = name === undefined ? [] : await engine.describe([name]);
+  if (!table) {
+    const like = containing(names, bare).slice(0, MAX_SUGGESTIONS).map(tableName);
+    const advice = like.length > 0 ? `Did you mean ${like.join(', ')}?` : 'Use list_tables to see what there is.';
+    throw new Failure(`There is no table ${tableName(asked)}. ${advice}`);
+  }
+  const lines = tableLines(table);
+  const lastLine = (shown: number): string =>
+    shown < lines.length ? `(${count(lines.length - shown, 'more line')} cut at the size limit)` : '';
+  return { text: fitLines(lines, bounds.maxTextBytes, lastLine).text };
+}

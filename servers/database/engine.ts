@@ -1,0 +1,38 @@
+import type { TableShape, Wall } from '../kit/protocol/catalog.ts';
+import type { DatabaseConfig } from '../kit/protocol/database.ts';
+import type { Cell, Column } from '../kit/protocol/rows.ts';
+
+/** One running statement. Its cells are exact and uncut. */
+export type Cursor = {
+  /** Asked for only after the first `read`. */
+  columns(): Column[];
+  /** The next rows: at most `count`, fewer where they are large, and none only at the end. */
+  read(count: number): Promise<Cell[][]>;
+  /** Ends the statement and leaves nothing for the next. Always called, also after a failed `read`. */
+  close(): Promise<void>;
+};
+
+/**
+ * What differs between databases. Each method applies the engine's guard and the tenant's scope, and throws a
+ * `Refusal` or a `Failure`. Calls arrive one at a time.
+ */
+export type Engine = {
+  /** The supervisor kills the child at `timeoutMs`; a server should be told too. A whole result has none. */
+  query(sql: string, limits: { timeoutMs?: number }): Promise<Cursor>;
+  /** The columns that a statement would give, without running it. */
+  prepare(sql: string): Promise<Column[]>;
+  /** The names of all tables and views, as in `TableShape`, in order. */
+  tables(): Promise<string[]>;
+  /** The shapes of tables that `tables` named, in the order asked for. */
+  describe(names: string[]): Promise<TableShape[]>;
+  /** Live checks of the first wall. The guard and the limits are checked alike for all engines. */
+  walls(): Promise<Wall[]>;
+};
+
+/** Loads `ENGINE/engine.ts`, which exports `open(config)`. A child never loads another engine's driver. */
+export async function openEngine(config: DatabaseConfig): Promise<Engine> {
+  const folder: { open(config: DatabaseConfig): Engine | Promise<Engine> } = await import(
+    `./${config.engine}/engine.ts`
+  );
+  return folder.open(config);
+}

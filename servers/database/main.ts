@@ -1,0 +1,6 @@
+import { serve } from '../kit/mcp-serve.ts';
+import { DatabaseConfig } from '../kit/protocol/database.ts';
+import { openEngine } from './engine.ts';
+import { offer } from './offer.ts';
+
+await serve({ name: 'database', config: DatabaseConfig, open: async (config) => offer(await openEngine(config)) });

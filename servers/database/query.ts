@@ -1,0 +1,72 @@
+import { Failure } from '../kit/problem.ts';
+import type { Answer, Bounds } from '../kit/protocol/call.ts';
+import type { Cell, QueryResult, RowBatch } from '../kit/protocol/rows.ts';
+import type { Cursor, Engine } from './engine.ts';
+import { count, cutBytes, cutChars, fitLines } from './fit.ts';
+import { headerLine, rowLine } from './rows-text.ts';
+
+const BATCH_ROWS = 2000;
+/** A column with no alias is named after its expression, which can be as long as the statement. */
+const MAX_NAME_CHARS = 500;
+
+/** What was taken from a cursor, and which limit ended that, if any did. */
+type Page = Omit<QueryResult, 'truncated'> & { cutCells: number; limit?: 'row' | 'size' };
+
+export async function runQuery(engine: Engine, sql: string, bounds: Bounds): Promise<Answer> {
+  const cursor = await engine.query(sql, { timeoutMs: bounds.timeoutMs });
+  const page = await readPage(cursor, bounds).finally(() => cursor.close());
+  const { columns, rows, cutCells, limit } = page;
+  const data: QueryResult = { columns, rows, truncated: limit !== undefined || cutCells > 0 };
+  return { text: pageText(page, bounds), data, receipt: { rows: rows.length } };
+}
+
+export async function* wholeResult(engine: Engine, sql: string): AsyncGenerator<RowBatch> {
+  const cursor = await engine.query(sql, {});
+  try {
+    let rows = await cursor.read(BATCH_ROWS);
+    do {
+      yield { columns: cursor.columns(), rows };
+      if (rows.length > 0) rows = await cursor.read(BATCH_ROWS);
+    } while (rows.length > 0);
+  } finally {
+    await cursor.close();
+  }
+}
+
+const jsonBytes = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
+/** The SQL is never rewritten. The cursor stops one row past the cap, which tells "exactly" from "more". */
+async function readPage(cursor: Cursor, { maxRows, maxCellChars, maxBytes }: Bounds): Promise<Page> {
+  const rows: Cell[][] = [];
+  const next = (): Promise<Cell[][]> => cursor.read(Math.min(maxRows + 1 - rows.length, BATCH_ROWS));
+  let batch = await next();
+  const columns = cursor.columns().map(({ name, type }) => ({ name: cutChars(name, MAX_NAME_CHARS), type }));
+  let room = maxBytes - jsonBytes({ columns, rows, truncated: false });
+  if (room < 0) throw new Failure('The names of the columns alone pass the size limit. Select fewer, or use aliases.');
+
+  let cutCells = 0;
+  for (; batch.length > 0; batch = await next()) {
+    for (const whole of batch) {
+      if (rows.length === maxRows) return { columns, rows, cutCells, limit: 'row' };
+      const row = whole.map((cell) => (typeof cell === 'string' ? cutChars(cell, maxCellChars) : cell));
+      room -= jsonBytes(row) + 1;
+      if (room < 0) return { columns, rows, cutCells, limit: 'size' };
+      cutCells += row.filter((cell, at) => cell !== whole[at]).length;
+      rows.push(row);
+    }
+  }
+  return { columns, rows, cutCells };
+}
+
+function pageText({ columns, rows, cutCells, limit }: Page, { maxTextBytes, maxCellChars }: Bounds): string {
+  const cells = cutCells > 0 ? `; ${count(cutCells, 'cell')} cut at ${maxCellChars} characters, marked …` : '';
+  const lastLine = (lines: number): string => {
+    const shown = Math.max(lines - 1, 0);
+    const cause = shown < rows.length ? 'size' : limit;
+    if (cause === undefined) return `(${count(shown, 'row')}${cells})`;
+    const advice = cause === 'row' ? 'Filter or aggregate' : 'Select fewer or shorter columns';
+    return `(first ${count(shown, 'row')}, truncated at the ${cause} limit: there are more${cells}. ${advice}.)`;
+  };
+  const header = cutBytes(headerLine(columns), Math.floor(maxTextBytes / 2));
+  return fitLines([header, ...rows.map((row) => rowLine(row, columns))], maxTextBytes, lastLine).text;
+}

@@ -1,0 +1,48 @@
+import { statSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import Database from 'better-sqlite3';
+import type { SqliteConfig } from '../../kit/protocol/database.ts';
+
+/** Short, since the host must look for a crashed writer's journal before each further try. */
+const LOCK_WAIT_MS = 100;
+
+export type Connection = {
+  take(): Database.Database;
+  /** Ends a use. Between uses no lock is held, so other programs can do what they like with the file. */
+  release(): void;
+};
+
+/** A connection that SQLite itself keeps from writing. */
+export function openReadOnly({ path, journal }: Pick<SqliteConfig, 'path' | 'journal'>): Database.Database {
+  // Only a URI can say `immutable`. The driver reads this variable once, as it opens its first database.
+  if (journal === 'frozen') process.env.SQLITE_USE_URI = '1';
+  const file = journal === 'frozen' ? `${pathToFileURL(path).href}?immutable=1` : path;
+  const db = new Database(file, { readonly: true, fileMustExist: true, timeout: LOCK_WAIT_MS });
+  // A read-only connection could still make temporary objects, and a hostile file's views could call anything.
+  db.exec('PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON');
+  return db;
+}
+
+export function connection(config: SqliteConfig): Connection {
+  let db: Database.Database | undefined;
+  let opened = '';
+  const close = (): void => {
+    db?.close();
+    db = undefined;
+  };
+  return {
+    take() {
+      // SQLite keeps its cache while a counter in the header stands, as it may after a copy over the file.
+      const { size, ctimeNs } = statSync(config.path, { bigint: true });
+      const version = `${size} ${ctimeNs}`;
+      if (version !== opened) close();
+      opened = version;
+      db ??= openReadOnly(config);
+      return db;
+    },
+    release() {
+      // Even an idle WAL connection holds a lock, which keeps a writer from folding its log in or leaving WAL.
+      if (config.journal !== 'rollback') close();
+    },
+  };
+}

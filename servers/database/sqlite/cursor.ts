@@ -1,0 +1,67 @@
+import type Database from 'better-sqlite3';
+import type { Cell, Column } from '../../kit/protocol/rows.ts';
+import { blobCell, floatCell, integerCell, rowWeight } from '../cells.ts';
+import type { Cursor } from '../engine.ts';
+import { toFailure } from './failure.ts';
+
+const BATCH_WEIGHT = 256 * 1024;
+
+type Value = bigint | number | string | Buffer | null;
+
+function toCell(value: Value): Cell {
+  if (typeof value === 'string' || value === null) return value;
+  if (typeof value === 'bigint') return integerCell(value);
+  return typeof value === 'number' ? floatCell(value) : blobCell(value);
+}
+
+export const declaredColumns = (statement: Database.Statement): Column[] =>
+  statement.columns().map(({ name, type }) => ({ name, type: type ?? '' }));
+
+const STORAGE: Record<string, string> = { bigint: 'INTEGER', number: 'REAL', string: 'TEXT', object: 'BLOB' };
+
+/** An expression has no declared type, so it takes the one that its values share, if they do. */
+function sharedType(values: Value[]): string {
+  const kinds = new Set(values.filter((value) => value !== null).map((value) => typeof value));
+  if (kinds.has('number')) kinds.delete('bigint');
+  return kinds.size === 1 ? (STORAGE[[...kinds].join()] ?? '') : '';
+}
+
+export function cursor(statement: Database.Statement, closed: () => void): Cursor {
+  const values = statement.raw().safeIntegers().iterate() as IterableIterator<Value[]>;
+  let columns: Column[] | undefined;
+
+  function read(count: number): Cell[][] {
+    const raw: Value[][] = [];
+    const rows: Cell[][] = [];
+    for (let weight = 0; rows.length < count && weight < BATCH_WEIGHT; ) {
+      const next = values.next();
+      if (next.done) break;
+      const row = next.value.map(toCell);
+      weight += rowWeight(row);
+      for (const value of next.value) if (value instanceof Buffer) weight += value.length;
+      raw.push(next.value);
+      rows.push(row);
+    }
+    // Only now, since the first step prepares the statement again if another program has changed the schema.
+    columns ??= declaredColumns(statement).map(({ name, type }, at) => ({
+      name,
+      type: type || sharedType(raw.map((row) => row[at] ?? null)),
+    }));
+    return rows;
+  }
+
+  return {
+    columns: () => columns ?? [],
+    async read(count) {
+      try {
+        return read(count);
+      } catch (error) {
+        throw toFailure(error);
+      }
+    },
+    async close() {
+      values.return?.();
+      closed();
+    },
+  };
+}

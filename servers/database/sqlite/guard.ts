@@ -1,0 +1,92 @@
+import { cutChars } from '../fit.ts';
+import { refuse } from '../guard.ts';
+import { lex, syntax, type Token } from './lexer.ts';
+import { type Use, uses } from './uses.ts';
+
+const set = (words: string): ReadonlySet<string> => new Set(words.split(' '));
+
+/** Their argument names what to describe. */
+const SCHEMA_PRAGMAS = set(
+  'table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list foreign_key_check integrity_check quick_check',
+);
+/** These read while they have no argument, and most would set with one. */
+const VALUE_PRAGMAS = set(
+  'user_version application_id schema_version encoding page_count page_size freelist_count foreign_keys journal_mode collation_list function_list',
+);
+
+/** They load code, write, or handle pointers. The last four come with SQLite's shell, and models ask for them. */
+const FUNCTIONS = set(
+  'load_extension fts3_tokenizer fts5 optimize sqlite_log geopoly_debug readfile writefile edit eval',
+);
+/** They show raw pages, the process or the disk. */
+const INTERNAL_TABLES = set(
+  'dbstat sqlite_dbpage sqlite_dbdata sqlite_stmt sqlite_memstat bytecode tables_used fsdir zipfile',
+);
+
+const shown = (token: Token): string => cutChars(token.value, 40).toUpperCase();
+
+/**
+ * The one reading statement in `sql`, without what surrounds it, or a refusal. It works on tokens, because SQLite
+ * acts on some pragmas while it prepares them. `isOwnTable` says whether the database has a table of that name.
+ */
+export function guard(sql: string, isOwnTable: (name: string) => boolean): string {
+  const all = lex(sql);
+  const inStatement = (token: Token): boolean => syntax(token) !== ';';
+  const tokens = all.slice(all.findIndex(inStatement), all.findLastIndex(inStatement) + 1);
+  if (tokens.length === 0) refuse('There is no statement here. Send one SELECT.');
+  if (!tokens.every(inStatement)) refuse('Only one statement may run in a call. Send a single SELECT.');
+
+  const explain = ['explain', 'query', 'plan'].findIndex((word, at) => syntax(tokens[at]) !== word);
+  const statement = tokens.slice(explain === -1 ? 3 : Math.min(explain, 1));
+  if (syntax(statement[0]) === 'pragma') checkPragma(statement);
+  else checkSelect(statement, isOwnTable);
+  return sql.slice(tokens[0]?.start, tokens.at(-1)?.end);
+}
+
+function checkPragma(tokens: Token[]): void {
+  const [name, ...argument] = tokens.slice(syntax(tokens[2]) === '.' ? 3 : 1);
+  if (name && (SCHEMA_PRAGMAS.has(name.value) || (VALUE_PRAGMAS.has(name.value) && argument.length === 0))) return;
+  refuse(
+    'This PRAGMA is not allowed: only those that describe the schema are, such as table_info. Use describe_table, or a SELECT.',
+  );
+}
+
+function checkSelect(tokens: Token[], isOwnTable: (name: string) => boolean): void {
+  const verb = syntax(tokens[0]) === 'with' ? verbAfterCtes(tokens) : tokens[0];
+  if (verb === undefined) refuse('The statement is incomplete. Send one whole SELECT, with its brackets closed.');
+  if (syntax(verb) !== 'select' && syntax(verb) !== 'values') {
+    refuse(`${shown(verb)} is not allowed: this database is read-only. Send one SELECT, which may start with WITH.`);
+  }
+  for (const token of tokens) {
+    if (syntax(token) === 'into')
+      refuse('INTO is not allowed: this database is read-only. Send the SELECT without it.');
+    if (token.kind === 'parameter') refuse('Parameters cannot be bound here. Write each value into the SQL.');
+  }
+  for (const use of uses(tokens)) checkUse(use, isOwnTable);
+}
+
+/** In the list of CTEs a closing bracket is followed by AS or a comma, so anything else starts the statement. */
+function verbAfterCtes(tokens: Token[]): Token | undefined {
+  let depth = 0;
+  for (const [at, token] of tokens.entries()) {
+    if (syntax(token) === '(') depth += 1;
+    if (syntax(token) !== ')') continue;
+    depth -= 1;
+    if (depth === 0 && !['as', ','].includes(syntax(tokens[at + 1]))) return tokens[at + 1];
+  }
+  return undefined;
+}
+
+function checkUse({ as, name, schema = 'main' }: Use, isOwnTable: (name: string) => boolean): void {
+  if (as === 'function') {
+    if (FUNCTIONS.has(name)) refuse(`${name}() is not allowed: it does more than read the database. Leave it out.`);
+    return;
+  }
+  const pragma = name.startsWith('pragma_') ? name.slice('pragma_'.length) : undefined;
+  const internal = pragma ? !SCHEMA_PRAGMAS.has(pragma) && !VALUE_PRAGMAS.has(pragma) : INTERNAL_TABLES.has(name);
+  if (internal && !(schema === 'main' && isOwnTable(name))) {
+    refuse(
+      `${cutChars(name, 40)} is not allowed: the name belongs to SQLite's internals. Query a table from list_tables.`,
+    );
+  }
+}

@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { Scope } from './scope.ts';
+
+export const SqliteConfig = z.strictObject({
+  engine: z.literal('sqlite'),
+  /** The real path. */
+  path: z.string(),
+  /** `frozen` is a WAL database that has no log and cannot be given one. The host watches it for changes. */
+  journal: z.enum(['rollback', 'wal', 'frozen']),
+  scope: Scope.optional(),
+});
+export type SqliteConfig = z.infer<typeof SqliteConfig>;
+
+/** A database on a server. Its engine parses the rest. */
+const ServerConfig = z.looseObject({ engine: z.enum(['postgres', 'mysql']), scope: Scope.optional() });
+
+export const DatabaseConfig = z.discriminatedUnion('engine', [SqliteConfig, ServerConfig]);
+export type DatabaseConfig = z.infer<typeof DatabaseConfig>;
+
+export const Statement = z.strictObject({ sql: z.string() });

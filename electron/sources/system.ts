@@ -1,0 +1,72 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { arch, cpus, homedir, hostname, release, totalmem, type } from 'node:os';
+import { parseEnv } from 'node:util';
+import { pathsNamed } from '../../servers/kit/paths/command-line.ts';
+import { outsideOf } from '../../servers/kit/paths/spelling.ts';
+import type { Wall } from '../../servers/kit/protocol/catalog.ts';
+import { Preview } from '../../servers/kit/protocol/preview.ts';
+import { PROGRAMS, type SystemConfig } from '../../servers/kit/protocol/system.ts';
+import { grantsFor } from './folder-grants.ts';
+import { folderServer, folderWalls, singleUse } from './folder-server.ts';
+import { survey } from './folder-survey.ts';
+import type { Folder, FolderContext, FolderSource } from './source.ts';
+
+/** Never the PATH, which may hold a folder that others can write to. */
+const PROGRAM_FOLDERS = ['/usr/bin', '/bin', '/run/current-system/sw/bin'];
+
+export function systemSource(folders: Folder[], context: FolderContext): FolderSource {
+  const grants = grantsFor(folders);
+  const { enforced } = context.supervisor.confinement;
+  const runs = enforced && grants.length > 0;
+  const mounted = runs ? grants : [];
+  const approvals = singleUse();
+  const server = folderServer('system', mounted, context, ({ reach, open }) => {
+    const programs = runs ? findPrograms() : {};
+    return {
+      config: { reach, programs, machine: describeMachine() } satisfies SystemConfig,
+      // Read only, whatever was granted: no listed program writes.
+      grants: { read: open.map(({ path }) => path), programs: Object.values(programs) },
+    };
+  });
+
+  return {
+    name: 'system',
+    tools: runs ? ['system_info', 'run_command'] : ['system_info'],
+    call: ({ tool, args }, options) =>
+      server.call(tool, args, { ...options, approved: approvals.redeem(options.approved) }),
+    preview: async ({ args }, signal) => approvals.issue(await server.ask('preview', args, Preview, { signal })),
+    pathsOutside: ({ tool, args }) =>
+      tool === 'run_command'
+        ? outsideOf({ folders: grants, userHome: homedir() }, pathsNamed(args.command, args.args))
+        : [],
+    async walls(): Promise<Wall[]> {
+      const detail = runs
+        ? `Only ${Object.keys(findPrograms()).join(', ')}, with listed flags and no shell.`
+        : `run_command is not offered without ${enforced ? 'a granted folder' : 'a sandbox'}.`;
+      return [{ name: 'commands', state: 'up', detail }, ...folderWalls(survey(mounted, context), false)];
+    },
+    close: server.close,
+  };
+}
+
+function findPrograms(): SystemConfig['programs'] {
+  return Object.fromEntries(
+    PROGRAMS.flatMap((name) => {
+      const path = PROGRAM_FOLDERS.map((folder) => `${folder}/${name}`).find(existsSync);
+      return path ? [[name, path]] : [];
+    }),
+  );
+}
+
+function describeMachine(): SystemConfig['machine'] {
+  const distribution = existsSync('/etc/os-release') && parseEnv(readFileSync('/etc/os-release', 'utf8')).PRETTY_NAME;
+  const processors = cpus();
+  return {
+    'host name': hostname(),
+    system: `${type()} ${release()}${distribution ? ` (${distribution})` : ''}`,
+    architecture: arch(),
+    processors: `${processors.length} × ${processors[0]?.model.trim() ?? 'unknown'}`,
+    memory: `${(totalmem() / 2 ** 30).toFixed(1)} GiB`,
+    'time zone': Intl.DateTimeFormat().resolvedOptions().timeZone,
+  };
+}

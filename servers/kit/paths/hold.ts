@@ -1,0 +1,85 @@
+import { type BigIntStats, closeSync, constants, fstatSync, openSync, readlinkSync, readSync } from 'node:fs';
+import { Refusal } from '../problem.ts';
+import { existing, identity, lookAt, type Place, protectedFile, realPath } from './locate.ts';
+import { holdsPrivateKey } from './protected-names.ts';
+import { shown } from './spelling.ts';
+import { decode, type Encoding, encodingOf } from './text.ts';
+
+const HEAD_BYTES = 64 * 1024;
+const CHUNK_BYTES = 256 * 1024;
+
+/** Without O_NONBLOCK, a pipe swapped in for the file would hold the server for ever. */
+const CAREFULLY = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK | constants.O_NOCTTY;
+
+/** Linux says where an open descriptor really is, and opens names below it. Node's permission model bars both. */
+const BY_DESCRIPTOR = process.platform === 'linux' && !process.permission;
+
+export type HeldFile = Disposable & {
+  stats: BigIntStats;
+  /** Absent for a binary file. */
+  encoding?: Encoding;
+  read(position: number, length: number): Buffer;
+};
+
+export const changed = (path: string): Refusal =>
+  new Refusal('changed', `${shown(path)} changed while the call was under way. Make the call again.`);
+
+function openExactly(absolute: string, name: string): number {
+  let fd: number;
+  try {
+    fd = openSync(absolute, CAREFULLY);
+  } catch (error) {
+    throw ['ELOOP', 'ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '') ? changed(name) : error;
+  }
+  // O_NOFOLLOW guards only the last segment. A folder above it may have become a link since the check.
+  if ((BY_DESCRIPTOR ? readlinkSync(`/proc/self/fd/${fd}`) : realPath(absolute)) === absolute) return fd;
+  closeSync(fd);
+  throw changed(name);
+}
+
+/** Opens the very file that was located, whatever has been swapped in since. A private key is refused by its content. */
+export function holdFile(place: Place): HeldFile {
+  const located = existing(place);
+  if (located.isDirectory()) throw new Refusal('path', `${shown(place.relative)} is a folder. Name a file in it.`);
+  const fd = openExactly(place.absolute, place.relative);
+  const read = (position: number, length: number): Buffer => {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(fd, buffer, 0, length, position));
+  };
+  try {
+    const stats = fstatSync(fd, { bigint: true });
+    if (!stats.isFile() || identity(stats) !== identity(located)) throw changed(place.relative);
+    const head = read(0, HEAD_BYTES);
+    const encoding = encodingOf(head);
+    if (holdsPrivateKey(encoding ? decode(head.subarray(encoding.mark.length), encoding) : head.toString('latin1'))) {
+      throw protectedFile(place.relative);
+    }
+    return { stats, encoding, read, [Symbol.dispose]: () => closeSync(fd) };
+  } catch (error) {
+    closeSync(fd);
+    throw error;
+  }
+}
+
+/** `path` leads to this folder while it is held; on Linux, even if a link takes its name. */
+export function holdFolder(absolute: string, name: string): Disposable & { path: string } {
+  if (!BY_DESCRIPTOR) {
+    if (realPath(absolute) !== absolute || !lookAt(absolute)?.isDirectory()) throw changed(name);
+    return { path: absolute, [Symbol.dispose]: () => {} };
+  }
+  const fd = openExactly(absolute, name);
+  return { path: `/proc/self/fd/${fd}`, [Symbol.dispose]: () => closeSync(fd) };
+}
+
+/** Differs after any change to a file, since no program can set `ctime` back. */
+export const stateOf = (stats: BigIntStats | undefined): string =>
+  stats ? [identity(stats), stats.mode, stats.size, stats.mtimeNs, stats.ctimeNs].join(':') : 'absent';
+
+export function* chunksOf({ read }: HeldFile): Generator<Buffer> {
+  for (let position = 0; ; ) {
+    const chunk = read(position, CHUNK_BYTES);
+    if (chunk.length === 0) return;
+    position += chunk.length;
+    yield chunk;
+  }
+}

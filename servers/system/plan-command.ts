@@ -1,0 +1,76 @@
+import { relative } from 'node:path';
+import { isProgram, readCommandLine, SYNTAX } from '../kit/paths/command-line.ts';
+import { fingerprintOf } from '../kit/paths/fingerprint.ts';
+import { holdFile } from '../kit/paths/hold.ts';
+import { existing, identity, locate, type Place } from '../kit/paths/locate.ts';
+import { shown } from '../kit/paths/spelling.ts';
+import { Refusal } from '../kit/problem.ts';
+import type { Reach } from '../kit/protocol/files.ts';
+import type { Effect } from '../kit/protocol/preview.ts';
+import type { Program, SystemConfig } from '../kit/protocol/system.ts';
+import type { ToolArgs } from '../kit/protocol/tools.ts';
+
+type Plan = { effect: Extract<Effect, { kind: 'command' }>; fingerprint: string; places: Place[] };
+
+const refused = (message: string): Refusal => new Refusal('command', message);
+
+export function planCommand({ reach, programs }: SystemConfig, { command, args }: ToolArgs<'run_command'>): Plan {
+  const program = isProgram(command) ? programs[command] : undefined;
+  if (!isProgram(command) || !program) {
+    const listed = Object.keys(programs).join(', ') || 'none here';
+    throw refused(
+      `${shown(command)} is not a program that may run (${listed}). Give its name alone, and the rest in args. There is no shell.`,
+    );
+  }
+  if (args.some((arg) => arg.includes('\0'))) throw refused('An argument cannot hold a NUL byte.');
+  const line = readCommandLine(command, args);
+  if (line.refused[0]) throw refused(`${command} does not take ${shown(line.refused[0])} here. ${usage(command)}`);
+  if (line.paths.length === 0 && command !== 'ls') {
+    throw refused(`${command} needs ${command === 'grep' ? 'a pattern and ' : ''}at least one file.`);
+  }
+
+  const texts = line.paths.length > 0 ? line.paths.map(({ text }) => text) : ['.'];
+  // All are located before any is opened, so that a refusal is never hidden behind a missing file.
+  const places = texts.map((text) => locate(reach, text));
+  for (const place of places) requireReadable(command, place);
+  const folder = workingFolder(reach, places);
+  const operands = places.map(({ absolute }) => relative(folder, absolute).replace(/^-$/, './-') || '.');
+  const argv = [program, ...line.flags, ...line.patterns.flatMap((pattern) => ['-e', pattern]), '--', ...operands];
+  const resolved = new Map(line.paths.map(({ index }, nth) => [index, places[nth]?.relative]));
+  return {
+    effect: {
+      kind: 'command',
+      argv,
+      folder,
+      args: args.map((arg, index) => resolved.get(index) ?? arg),
+      paths: places.map((place) => ({ absolute: place.absolute, relative: place.relative })),
+    },
+    // The dialog shows which files, not what they hold, so a log may grow while the user decides.
+    fingerprint: fingerprintOf(
+      argv,
+      folder,
+      places.map((place) => [identity(existing(place)), String(existing(place).birthtimeNs)]),
+    ),
+    places,
+  };
+}
+
+function requireReadable(command: Program, place: Place): void {
+  const name = place.relative;
+  if (!place.stats && /[*?]/.test(name)) throw refused(`There is no shell to expand ${shown(name)}. Name each file.`);
+  if (existing(place).isFile()) holdFile(place)[Symbol.dispose]();
+  else if (command !== 'ls')
+    throw refused(`${shown(name)} is a folder, and ${command} takes files. search_files looks through folders.`);
+}
+
+function workingFolder({ folders }: Reach, places: Place[]): string {
+  const used = folders.filter((folder) => places.some((place) => place.folder === folder));
+  if (used.length === 1 && used[0]) return used[0].path;
+  throw refused('A command runs in one granted folder. Make a call for each.');
+}
+
+function usage(command: Program): string {
+  const { switches, counts } = SYNTAX[command];
+  const flags = [...[...switches].map((letter) => `-${letter}`), ...[...counts].map((letter) => `-${letter} NUMBER`)];
+  return `It takes ${[...flags, ...(command === 'grep' ? ['-e PATTERN'] : [])].join(', ')}. Put -- before a name that starts with a dash.`;
+}

@@ -1,0 +1,36 @@
+import { execFile } from 'node:child_process';
+import { basename } from 'node:path';
+import { cutTo, roomIn, timeIn } from '../kit/paths/reply.ts';
+import { decode, encodingOf, UTF8 } from '../kit/paths/text.ts';
+import { Failure } from '../kit/problem.ts';
+import type { Bounds } from '../kit/protocol/call.ts';
+
+const ENVIRONMENT = { LC_ALL: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };
+
+/** Runs an argument list with no shell and no input, and ends it at the cap on time or output. */
+export function runProgram([program = '', ...args]: string[], cwd: string, bounds: Bounds): Promise<string> {
+  const name = basename(program);
+  const room = roomIn(bounds);
+  // A few bytes more than fit, so that the cut falls between characters.
+  const limits = { maxBuffer: room + 4, timeout: timeIn(bounds), killSignal: 'SIGKILL' } as const;
+  return new Promise((resolve, reject) => {
+    const child = execFile(
+      program,
+      args,
+      { cwd, env: ENVIRONMENT, encoding: 'buffer', ...limits },
+      (error, stdout, stderr) => {
+        const encoding = encodingOf(stdout);
+        const text = encoding ? decode(stdout.subarray(encoding.mark.length), encoding) : '[The output is binary.]';
+        const kept = cutTo(text, room);
+        const complaint = cutTo(decode(stderr, UTF8), room).trim();
+        if (error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' || kept !== text)
+          resolve(`${kept}\n[Output cut. Ask for less, or page with read_file.]`);
+        else if (!error) resolve(text || complaint || '[No output.]');
+        else if (error.killed) reject(new Failure(`${name} was ended at its time limit. Ask for less work at a time.`));
+        else if (name === 'grep' && error.code === 1) resolve(text || '[No match.]');
+        else reject(new Failure(complaint || `${name} failed (${error.signal ?? error.code}).`));
+      },
+    );
+    child.stdin?.end();
+  });
+}

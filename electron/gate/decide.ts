@@ -1,0 +1,111 @@
+import { Refusal } from '../../servers/kit/problem.ts';
+import type { Answer } from '../../servers/kit/protocol/call.ts';
+import type { Effect } from '../../servers/kit/protocol/preview.ts';
+import type { Origin, Ruling } from '../contract/verdicts.ts';
+import { rulesPermitting } from './allow-rules.ts';
+import { putQuestion, subjectOf } from './approval.ts';
+import { enforceHalt } from './halting.ts';
+import { offer } from './offer.ts';
+import { findOrigin } from './origin.ts';
+import type { Gatepost, Request } from './request.ts';
+import { type Case, consult, type Decision, deny, strictest } from './rule.ts';
+import { clearedMark } from './rules/egress.ts';
+import { isFolders, type Routed, route, validate } from './toolbox.ts';
+import { TOOLS } from './tools.ts';
+
+/** What is learnt about a call on its way, for the record. It is filled in even when the call is refused. */
+export type Trail = { seq: number; rulings: Ruling[]; source?: string; origin?: Origin };
+
+/** Leave to run one call, once. */
+export type Leave = { call: Routed; approved?: string } | { host: () => Answer | Promise<Answer> };
+
+/** Validates a call, consults the rules and asks the user if need be. Throws a `Refusal` unless it may run. */
+export async function decide(post: Gatepost, request: Request, trail: Trail): Promise<Leave> {
+  const { standing, rulebook } = post;
+  const now = post.now();
+  const halt = standing.halt(now);
+  const found = identify(post, request);
+  const call = 'call' in found ? found.call : undefined;
+  trail.source = call?.source.name;
+
+  const facts: Case = {
+    call,
+    halt,
+    by: typeof request.caller === 'string' ? request.caller : 'client',
+    sharing: request.sharing ?? (() => 'rows'),
+    terms: post.terms(),
+    marks: standing.marks(),
+    // Invalid calls count too: a flood of them is as much a loop as any other.
+    callsThisMinute: halt ? 0 : standing.countCall(now),
+  };
+  const weigh = (decisions: Decision[]): Decision | undefined => {
+    trail.rulings.push(...decisions.map(({ rule, answer, reason }) => ({ rule, answer, reason })));
+    const decision = strictest(decisions);
+    if (decision?.answer === 'deny') throw enforceHalt(post, decision);
+    return decision;
+  };
+  const trace = (paths: string[]): void => {
+    trail.origin ??= findOrigin(paths, post.readings.all);
+  };
+
+  if (call && isFolders(call.source)) trace(call.source.pathsOutside(call));
+  const invalid = 'refusal' in found ? [{ rule: found.refusal.rule, ...deny(found.refusal.message) }] : [];
+  weigh([...consult(rulebook.session, facts), ...invalid]);
+  if ('refusal' in found) throw found.refusal;
+  if (!call) return found;
+
+  const risky = TOOLS[call.tool].tier === 'risky';
+  if (risky && 'path' in call.args) trace([call.args.path ?? '']);
+  const preview = risky && isFolders(call.source) ? await call.source.preview(call, request.signal) : undefined;
+  if (preview) trace(targetsOf(preview.effect));
+  const doubt = weigh(consult(rulebook.consent, { ...facts, effect: preview?.effect }));
+  if (doubt) await obtainApproval(post, request, trail, doubt, { ...facts, call, effect: preview?.effect });
+  return { call, approved: preview?.fingerprint };
+}
+
+function identify(post: Gatepost, request: Request): Leave | { refusal: Refusal } {
+  const { tool, args, hostTools = [] } = request;
+  try {
+    const own = hostTools.find(({ name }) => name === tool);
+    if (!own) return { call: route(tool, args, post.sources(), () => offer(post, request).map(({ name }) => name)) };
+    const valid = validate(own.args, tool, args);
+    return { host: () => own.run(valid) };
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: error };
+    throw error;
+  }
+}
+
+const targetsOf = (effect: Effect): string[] =>
+  (effect.kind === 'command' ? effect.paths : [effect.path]).map(({ relative }) => relative);
+
+async function obtainApproval(
+  { session, tenant, approver, recorder, standing }: Gatepost,
+  { signal }: Request,
+  { seq, origin }: Trail,
+  { rule, reason }: Decision,
+  { call, effect, marks }: Case & { call: Routed },
+): Promise<void> {
+  const offers = rulesPermitting(call, effect);
+  if (!approver) {
+    throw new Refusal(
+      rule,
+      `${reason} There is nobody to ask here. The user can permit it with this rule under "allow" in the policy file: ${JSON.stringify(offers[0])}`,
+    );
+  }
+  const subject = subjectOf(call, effect, marks);
+  const approval = await putQuestion(
+    approver,
+    { session, call: seq, tool: call.tool, subject, origin, offers },
+    signal,
+  );
+  recorder.event({ kind: 'approval', session, tenant, call: seq, ...approval });
+  if (!approval.approved) {
+    throw new Refusal(
+      rule,
+      `This call was not approved. ${approval.reason} Do not try it again or another way; tell the user.`,
+    );
+  }
+  if (subject.kind === 'send')
+    for (const read of subject.alreadyRead) standing.mark(clearedMark(subject.address, read));
+}

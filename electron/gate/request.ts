@@ -1,0 +1,58 @@
+import type { Answer } from '../../servers/kit/protocol/call.ts';
+import type { Recorder } from '../audit/recorder.ts';
+import type { Terms } from '../policy/terms.ts';
+import type { Approver } from './approval.ts';
+import type { Readings } from './readings.ts';
+import type { Sharing } from './rule.ts';
+import type { Rulebook } from './rulebook.ts';
+import type { Standing } from './standing.ts';
+import type { AnySource, HostTool } from './toolbox.ts';
+
+/** Who asks: the chat's model, the person at the keyboard, or an outside MCP client by its name or subject. */
+export type Caller = 'model' | 'user' | { client: string };
+
+/** What narrows or adds to the tools of one caller. */
+export type View = {
+  /** By default, rows. */
+  sharing?: Sharing;
+  hostTools?: HostTool[];
+};
+
+export type Request = View & {
+  /** Neither is trusted to be anything. */
+  tool: string;
+  args: unknown;
+  caller: Caller;
+  /** The call's place in its conversation, for the record. */
+  callId?: string;
+  signal?: AbortSignal;
+};
+
+export type Result = {
+  /** The call's place in the record. Absent where it could not be recorded. */
+  seq?: number;
+  source?: string;
+  ms: number;
+  /** What the model may be told: `text`, or under schema only, nothing that depends on rows. */
+  told: string;
+} & (
+  | ({ verdict: 'pass' } & Answer)
+  | { verdict: 'deny'; rule: string; text: string }
+  | { verdict: 'error'; text: string }
+);
+
+/** All that the gate needs for one session. */
+export type Gatepost = {
+  session: string;
+  tenant: string;
+  recorder: Recorder;
+  rulebook: Rulebook;
+  standing: Standing;
+  readings: Readings;
+  /** With nobody to ask, ask means deny. */
+  approver?: Approver;
+  /** Asked at each call, so that a change holds from the next. */
+  terms(): Terms;
+  sources(): AnySource[];
+  now(): number;
+};

@@ -1,0 +1,13 @@
+import { allowedBy } from '../allow-rules.ts';
+import { allow, ask, type Rule } from '../rule.ts';
+import { TOOLS } from '../tools.ts';
+
+/** Nothing is changed or run without consent, given now or beforehand in an `allow` rule. */
+export const consent: Rule = {
+  name: 'consent',
+  decide({ call, effect, terms }) {
+    if (!call || TOOLS[call.tool].tier !== 'risky') return allow();
+    const rule = allowedBy(terms.allow, call, effect);
+    return rule ? allow(`Allowed by ${JSON.stringify(rule)}`) : ask(`${call.tool} needs the user's approval.`);
+  },
+};

@@ -1,0 +1,14 @@
+import { allow, deny, type Rule, type Sharing } from '../rule.ts';
+import { type AnySource, isDatabase } from '../toolbox.ts';
+
+/** Files and mail are all content. They have no schema that could be shared alone. */
+export const isWithheld = (source: AnySource, sharing: Sharing): boolean =>
+  !isDatabase(source) && sharing(source.name) === 'schema';
+
+export const schemaOnly: Rule = {
+  name: 'schema-only',
+  decide: ({ call, sharing }) =>
+    call && isWithheld(call.source, sharing)
+      ? deny(`The user shares only database schemas with this model, so ${call.tool} cannot be used.`)
+      : allow(),
+};

@@ -1,0 +1,57 @@
+import { Refusal } from '../../servers/kit/problem.ts';
+import type { Answer } from '../../servers/kit/protocol/call.ts';
+import type { Leave } from './decide.ts';
+import { placeOf } from './origin.ts';
+import type { Gatepost, Request } from './request.ts';
+import { chainMarks } from './rules/chain.ts';
+import { readMark } from './rules/egress.ts';
+import { isDatabase, type Routed } from './toolbox.ts';
+import { TOOLS } from './tools.ts';
+
+const MODEL_TEXT_BYTES = 32_000;
+
+/** Runs a call that has leave, and notes in the session what it has now done and read. */
+export async function run(post: Gatepost, { caller, signal }: Request, leave: Leave, seq: number): Promise<Answer> {
+  if ('host' in leave) return leave.host();
+  const { call, approved } = leave;
+  const { source, ...toolCall } = call;
+  const bounds = post.terms().bounds(TOOLS[call.tool].operations[0]);
+  // What the user runs in a conversation is read by its model afterwards, but `ask` prints it whole.
+  if (caller === 'model') bounds.maxTextBytes = MODEL_TEXT_BYTES;
+
+  let answer: Answer;
+  try {
+    answer = await source.call(toolCall, { bounds, approved, signal });
+  } catch (error) {
+    // A call that failed may have got part of the way, and its error may quote data.
+    if (!(error instanceof Refusal)) mark(post, call);
+    throw error;
+  }
+  mark(post, call);
+  if (call.tool !== 'write_file' && call.tool !== 'delete_file') {
+    post.readings.add({ text: answer.text, call: seq, place: placeOf(call) });
+  }
+  return answer;
+}
+
+function mark({ standing }: Gatepost, call: Routed): void {
+  const marks = standing.marks();
+  for (const earned of [readMark(call.source.name), ...chainMarks(call.tool, marks)]) {
+    if (!marks.includes(earned)) standing.mark(earned);
+  }
+}
+
+/**
+ * Under schema only, what the model is told of a query. It is settled before the query runs, so no value, row count
+ * or run-time outcome can shape it.
+ */
+export async function blindAccount({ sharing, signal }: Request, leave: Leave): Promise<string | undefined> {
+  if ('host' in leave) return undefined;
+  const { call } = leave;
+  if (call.tool !== 'run_query' || !isDatabase(call.source) || sharing?.(call.source.name) !== 'schema')
+    return undefined;
+  return describeBlindly(await call.source.prepare(call.args.sql, signal));
+}
+
+export const describeBlindly = (columns: { name: string }[]): string =>
+  `The query is valid, with the columns ${JSON.stringify(columns.map(({ name }) => name))}. The user sees its result; you do not. Say what it shows without stating any value.`;

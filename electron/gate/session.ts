@@ -1,0 +1,178 @@
+import { createHash, hash } from 'node:crypto';
+import { Failure, Refusal, toProblem } from '../../servers/kit/problem.ts';
+import type { Answer } from '../../servers/kit/protocol/call.ts';
+import type { RowBatch } from '../../servers/kit/protocol/rows.ts';
+import type { Outcome } from '../audit/recorder.ts';
+import type { Halt } from '../contract/verdicts.ts';
+import { stopped } from '../supervisor/server.ts';
+import { turns } from '../supervisor/turns.ts';
+import { decide, type Trail } from './decide.ts';
+import { offer } from './offer.ts';
+import type { Caller, Gatepost, Request, Result, View } from './request.ts';
+import { blindAccount, run } from './run.ts';
+import { isDatabase, type OfferedTool } from './toolbox.ts';
+
+const REFUSALS_TO_ALERT = 3;
+
+export type WholeResult = {
+  sql: string;
+  source?: string;
+  /** For the record: `load_result`, `export_result`. */
+  purpose: string;
+  signal?: AbortSignal;
+};
+
+/** One conversation, one `ask` or one MCP client connection, at the gate. */
+export type Session = {
+  id: string;
+  tools(view?: View): OfferedTool[];
+  /** The one path of a call. It never throws: a refusal or a failure is a result. */
+  call(request: Request): Promise<Result>;
+  /** A whole result for the user, as one recorded call. Guard and scope apply; caps and the deadline do not. */
+  stream(request: WholeResult, consume: (batches: AsyncIterable<RowBatch>) => Promise<void>): Promise<Result>;
+  /** Records something that the user does outside any tool, such as Undo, as a call. A halt does not bind it. */
+  act(name: string, args: unknown, action: () => Promise<string>): Promise<Result>;
+  /** Notes what the user typed, which tells their own wishes from those in untrusted content. */
+  said(text: string): void;
+  halt(): Halt | undefined;
+  /** Drops all that the gate remembers of the session. The record stays. */
+  forget(): void;
+};
+
+type Done = Answer & Pick<Outcome, 'result'>;
+
+/** A client names itself, and must not pass for the user or the chat's model. */
+const nameOf = (caller: Caller): string =>
+  typeof caller === 'string' ? caller : caller.client.replace(/^\s*(user|model)\s*$/i, 'client:$1');
+
+const summed = (answer: Answer): Done => ({
+  ...answer,
+  result: { bytes: Buffer.byteLength(answer.text), rows: answer.receipt?.rows, digest: hash('sha256', answer.text) },
+});
+
+export function openSession(post: Gatepost): Session {
+  const { session, tenant, recorder } = post;
+  const queue = turns();
+  let refusalsInARow = 0;
+
+  /** Each call may change what the next is allowed, so they go one at a time. */
+  async function inTurn<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+    const release = await queue.take(signal).catch(() => Promise.reject(stopped()));
+    return work().finally(release);
+  }
+
+  /** Records the attempt, does the work, records the outcome. No reply leaves unless both are written. */
+  async function recorded(
+    { tool, args, caller, callId }: Request,
+    work: (trail: Trail) => Promise<Done>,
+  ): Promise<Result> {
+    const started = performance.now();
+    const elapsed = (): number => Math.round((performance.now() - started) * 10) / 10;
+    try {
+      const seq = recorder.attempt({ session, tenant, caller: nameOf(caller), tool, args, callId });
+      const trail: Trail = { seq, rulings: [] };
+      const { result: summary, ...end } = await work(trail).then(
+        (done) => ({ verdict: 'pass' as const, ...done }),
+        (error) => ({ ...ending(error), result: undefined }),
+      );
+      const result: Result = { ...end, seq, source: trail.source, ms: elapsed(), told: end.text };
+      recorder.outcome(seq, outcomeOf(result, trail, summary));
+      countRefusals(result);
+      return result;
+    } catch (error) {
+      const { text } = ending(error);
+      return { verdict: 'error', text, told: text, ms: elapsed() };
+    }
+  }
+
+  function countRefusals(result: Result): void {
+    refusalsInARow = result.verdict === 'deny' ? refusalsInARow + 1 : 0;
+    if (refusalsInARow !== REFUSALS_TO_ALERT) return;
+    const reason = `${REFUSALS_TO_ALERT} calls in a row were refused. The model may be following planted instructions.`;
+    recorder.event({ kind: 'alert', session, tenant, rule: 'refusals', reason });
+  }
+
+  return {
+    id: session,
+    tools: (view = {}) => offer(post, view),
+
+    async call(request) {
+      let blind: string | undefined;
+      const result = await recorded(request, (trail) =>
+        inTurn(request.signal, async () => {
+          const leave = await decide(post, request, trail);
+          blind = await blindAccount(request, leave);
+          return summed(await run(post, request, leave, trail.seq));
+        }),
+      );
+      return { ...result, told: blind ?? result.told };
+    },
+
+    stream({ sql, source, purpose, signal }, consume) {
+      const args = source === undefined ? { sql } : { sql, source };
+      const request: Request = { tool: 'run_query', args, caller: 'user', signal };
+      return recorded({ ...request, tool: purpose }, async (trail) => {
+        const leave = await inTurn(signal, () => decide(post, request, trail));
+        if ('host' in leave || !isDatabase(leave.call.source)) throw new Failure('Only a database has whole results.');
+        return tallied(leave.call.source.stream(sql, signal), consume);
+      });
+    },
+
+    act: (tool, args, action) => recorded({ tool, args, caller: 'user' }, async () => summed({ text: await action() })),
+
+    said(text) {
+      recorder.event({ kind: 'question', session, tenant, text });
+      post.readings.add({ text, call: null, place: null });
+    },
+
+    halt() {
+      const halt = post.standing.halt(post.now());
+      return halt && { rule: halt.rule, reason: halt.reason };
+    },
+
+    forget() {
+      post.readings.forget();
+      if (post.standing.holder === session) post.standing.forget();
+    },
+  };
+}
+
+function ending(error: unknown): { verdict: 'deny'; rule: string; text: string } | { verdict: 'error'; text: string } {
+  if (!(error instanceof Refusal || error instanceof Failure)) console.error(error);
+  const { rule, message: text } = toProblem(error);
+  return rule === undefined ? { verdict: 'error', text } : { verdict: 'deny', rule, text };
+}
+
+function outcomeOf(result: Result, { rulings, origin }: Trail, summary: Outcome['result']): Outcome {
+  const { verdict, source, ms } = result;
+  return {
+    verdict,
+    source,
+    ms,
+    rulings,
+    rule: result.verdict === 'deny' ? result.rule : undefined,
+    reason: verdict === 'pass' ? undefined : result.text,
+    origin: origin && { target: origin.target, place: origin.place, call: origin.call },
+    result: summary,
+  };
+}
+
+async function tallied(
+  batches: AsyncIterable<RowBatch>,
+  consume: (batches: AsyncIterable<RowBatch>) => Promise<void>,
+): Promise<Done> {
+  const digest = createHash('sha256');
+  let rows = 0;
+  let bytes = 0;
+  async function* counted(): AsyncGenerator<RowBatch> {
+    for await (const batch of batches) {
+      const json = Buffer.from(JSON.stringify(batch.rows));
+      digest.update(json);
+      rows += batch.rows.length;
+      bytes += json.length;
+      yield batch;
+    }
+  }
+  await consume(counted());
+  return { text: `${rows} rows`, receipt: { rows }, result: { rows, bytes, digest: digest.digest('hex') } };
+}

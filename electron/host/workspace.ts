@@ -1,0 +1,87 @@
+import { randomBytes } from 'node:crypto';
+import { Failure } from '../../servers/kit/problem.ts';
+import type { Wall } from '../../servers/kit/protocol/catalog.ts';
+import type { Policy } from '../contract/policy.ts';
+import type { Approver } from '../gate/approval.ts';
+import { recentReadings, storedReadings } from '../gate/readings.ts';
+import type { Result } from '../gate/request.ts';
+import { openSession, type Session } from '../gate/session.ts';
+import { type AnySource, isDatabase } from '../gate/toolbox.ts';
+import { type Surface, termsFor } from '../policy/terms.ts';
+import type { DatabaseSource } from '../sources/source.ts';
+import type { HostParts } from './host.ts';
+import { openSources, type SourceSet } from './open-sources.ts';
+
+export type WorkspaceOptions = {
+  tenant: string;
+  surface: Surface;
+  /** Both are asked at each call, so that a change holds from the next. */
+  policy(): Policy;
+  sources(): SourceSet;
+  /** Files besides the data folder and the open databases that no tool may reach, such as the policy file. */
+  offLimits?: string[];
+};
+
+export type SessionOptions = {
+  /** The id of a conversation. What the gate knows of its session is kept across restarts. */
+  conversation?: string;
+  /** Under `serve`: rate, chains and halts follow the subject rather than the session. */
+  subject?: string;
+  approver?: Approver;
+};
+
+/** One tenant's sources, with their children, and the sessions that use them. */
+export type Workspace = {
+  tenant: string;
+  sources(): AnySource[];
+  /** The databases whose schema the tenant may read now. Queries go through a session. */
+  databases(): DatabaseSource[];
+  /** A source's walls from live checks, the sandbox among them. Throws where the source cannot be opened. */
+  walls(source: AnySource): Promise<Wall[]>;
+  session(options?: SessionOptions): Session;
+  /** Takes back a write or a delete, by the handle in its receipt. */
+  undo(session: Session, handle: string): Promise<Result>;
+  close(): Promise<void>;
+};
+
+export function openWorkspace(host: HostParts, options: WorkspaceOptions): Workspace {
+  const { tenant, surface, policy } = options;
+  const open = openSources(host, options);
+  const terms = () => termsFor(policy(), tenant, surface);
+
+  return {
+    tenant,
+    sources: open.current,
+    databases: () => (terms().permits('sql_exec') ? open.current().filter(isDatabase) : []),
+
+    async walls(source) {
+      const { enforced, detail } = host.supervisor.confinement;
+      return [...(await source.walls()), { name: 'sandbox', state: enforced ? 'up' : 'weak', detail }];
+    },
+
+    session({ conversation, subject, approver } = {}) {
+      const session = conversation ?? randomBytes(8).toString('hex');
+      return openSession({
+        session,
+        tenant,
+        approver,
+        terms,
+        sources: open.current,
+        recorder: host.recorder,
+        rulebook: host.rulebook,
+        now: host.now,
+        standing: host.standing(subject ?? session),
+        readings: conversation ? storedReadings(host.store, session) : recentReadings(),
+      });
+    },
+
+    undo: (session, handle) =>
+      session.act('undo', { handle }, () => {
+        const files = open.files();
+        if (!files) throw new Failure('Grant the folder for writing again, then undo.');
+        return files.undo(handle);
+      }),
+
+    close: open.close,
+  };
+}

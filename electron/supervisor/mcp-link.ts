@@ -36,7 +36,7 @@ export function link(stdout: Readable, stdin: Writable, onBreach: (what: string)
   return {
     connect: () =>
       client.connect(
-        lineTransport(stdout, stdin, ({ message }) => onBreach(message)),
+        lineTransport(stdout, stdin, { unreadable: ({ message }) => onBreach(message), overflow: onBreach }),
         PATIENT,
       ),
     async request(method, params) {

@@ -55,7 +55,9 @@ export async function serve<Config>(definition: ServerDefinition<Config>): Promi
 
   // A live timer or socket would keep the process up after its host has gone.
   process.stdin.on('end', () => process.exit(0));
-  await server.connect(lineTransport(process.stdin, process.stdout, ({ message }) => console.error(message)));
+  await server.connect(
+    lineTransport(process.stdin, process.stdout, { unreadable: ({ message }) => console.error(message) }),
+  );
 }
 
 function find<T>(table: Record<string, T> | undefined, name: string): T {

@@ -1,19 +1,40 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  ErrorCode,
+  type JSONRPCMessage,
+  JSONRPCMessageSchema,
+  type RequestId,
+} from '@modelcontextprotocol/sdk/types.js';
 import { lineSplitter } from './line-splitter.ts';
 import { Failure } from './problem.ts';
 import { MAX_MESSAGE_BYTES } from './protocol/call.ts';
 
 const TOO_LARGE = `A message may be at most ${MAX_MESSAGE_BYTES / 2 ** 20} MiB.`;
 
-export type BadMessage = { code: number; message: string };
+export type TransportEvents = {
+  /** A line that is no message. `id` is there if the line was a request and its id could be made out. */
+  unreadable(bad: { code: number; message: string; id?: RequestId }): void;
+  /** A line has passed the size limit and not ended yet. */
+  overflow?(message: string): void;
+};
+
+const ID = String.raw`"id":\s*(?:(\d{1,15})|"([\w-]*)")`;
+const VERSION = String.raw`"jsonrpc":\s*"2\.0"`;
+const ID_FIRST = new RegExp(String.raw`^\{\s*(?:(?:${VERSION}|"method":\s*"[\w/]*"),\s*)*${ID}`);
+const ID_LAST = new RegExp(String.raw`${ID}(?:,\s*${VERSION})?\s*\}\s*$`);
+
+/** Writers put the id before or after the parameters. With it, the sender is told at once instead of waiting. */
+function idAtEdge(head: string, tail: string): RequestId | undefined {
+  const [, number, text] = ID_FIRST.exec(head) ?? ID_LAST.exec(tail) ?? [];
+  return number === undefined ? text : Number(number);
+}
 
 /**
  * JSON-RPC, a message a line, checked for size and shape in both directions.
  * The SDK's own stdio transport buffers without bound and in quadratic time.
  */
-export function lineTransport(input: Readable, output: Writable, onBad: (bad: BadMessage) => void): Transport {
+export function lineTransport(input: Readable, output: Writable, events: TransportEvents): Transport {
   let closed = false;
 
   const receive = (line: string): void => {
@@ -22,18 +43,28 @@ export function lineTransport(input: Readable, output: Writable, onBad: (bad: Ba
     try {
       json = JSON.parse(line);
     } catch {
-      onBad({ code: ErrorCode.ParseError, message: 'A line was not JSON.' });
+      events.unreadable({ code: ErrorCode.ParseError, message: 'A line was not JSON.' });
       return;
     }
     const message = JSONRPCMessageSchema.safeParse(json);
     if (message.success) transport.onmessage?.(message.data);
-    else onBad({ code: ErrorCode.InvalidRequest, message: 'A line was not a JSON-RPC message.' });
+    else
+      events.unreadable({
+        code: ErrorCode.InvalidRequest,
+        message: 'A line was not a JSON-RPC message.',
+        id: idAtEdge(line.slice(0, 200), line.slice(-200)),
+      });
   };
 
   const transport: Transport = {
     async start() {
-      const tooLong = (): void => onBad({ code: ErrorCode.InvalidRequest, message: TOO_LARGE });
-      input.on('data', lineSplitter(MAX_MESSAGE_BYTES, { line: receive, tooLong }));
+      const split = lineSplitter(MAX_MESSAGE_BYTES, {
+        line: receive,
+        overflow: () => events.overflow?.(TOO_LARGE),
+        dropped: (head, tail) =>
+          events.unreadable({ code: ErrorCode.InvalidRequest, message: TOO_LARGE, id: idAtEdge(head, tail) }),
+      });
+      input.on('data', split);
       output.on('error', () => transport.close());
     },
     async send(message) {

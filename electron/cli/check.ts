@@ -1,0 +1,24 @@
+import { Command } from 'commander';
+import { toProblem } from '../../servers/kit/problem.ts';
+import type { Wall } from '../../servers/kit/protocol/catalog.ts';
+import { visible, visibleLines } from '../contract/visible.ts';
+import { EXIT } from './exit.ts';
+import { openGranted, type SourceOptions, withSources } from './sources.ts';
+
+const unopened = (error: unknown): Wall[] => [{ name: 'open', state: 'down', detail: toProblem(error).message }];
+
+export const checkCommand = (): Command =>
+  withSources(new Command('check'))
+    .description('say which walls stand for each source; exits 1 if one would be refused')
+    .action(async (options: SourceOptions) => {
+      await using granted = await openGranted(options);
+      for (const source of granted.workspace.sources()) {
+        const walls = await granted.workspace.walls(source).catch(unopened);
+        const refused = walls.some(({ state }) => state === 'down');
+        console.log(`${visible(source.name)}: ${refused ? 'refused' : 'ok'}`);
+        for (const { name, state, detail } of walls) {
+          console.log(`  ${name.padEnd(10)} ${state.padEnd(5)} ${visibleLines(detail).replaceAll('\n', '\n    ')}`);
+        }
+        if (refused) process.exitCode = EXIT.failed;
+      }
+    });

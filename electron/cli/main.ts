@@ -1,0 +1,55 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { messageOf } from '../../servers/kit/problem.ts';
+import { EXIT, UsageError } from './exit.ts';
+import { warn } from './warn.ts';
+import { openWindow } from './window.ts';
+
+/** Loaded on demand, so that no command waits for the libraries of another. */
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  mcp: async () => (await import('./mcp-stdio.ts')).mcpCommand(),
+  check: async () => (await import('./check.ts')).checkCommand(),
+  resume: async () => (await import('./resume.ts')).resumeCommand(),
+};
+
+const EXIT_CODES = `
+Exit codes: 0 done, 1 failed, 2 command not understood, 3 refused by a rule or guard, 130 interrupted.
+Environment: GATEHOUSE_HOME (the data folder), GATEHOUSE_MODEL_URL, GATEHOUSE_MODEL, GATEHOUSE_API_KEY.`;
+
+function throwOnExit(command: Command): Command {
+  for (const each of command.commands) throwOnExit(each);
+  return command.exitOverride().showHelpAfterError('Add --help to see how it is used.');
+}
+
+async function main(args: string[]): Promise<void> {
+  const program = new Command('gatehouse')
+    .description('Chat with your own databases, files and mail, behind walls that the model cannot talk its way past.')
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .helpCommand(true)
+    .argument('[file...]', 'opens the window, on these files if given')
+    .addHelpText('after', EXIT_CODES)
+    .action(openWindow);
+  const named = Object.entries(COMMANDS).filter(([name]) => name === args[0]);
+  for (const [, load] of named.length > 0 ? named : Object.entries(COMMANDS)) program.addCommand(await load());
+  await throwOnExit(program).parseAsync(args, { from: 'user' });
+}
+
+// The launcher holds the other end of this channel.
+process.on('disconnect', () => process.exit(EXIT.interrupted));
+process.channel?.unref();
+// The reader has had enough, as in `gatehouse audit list | head`.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? EXIT.ok : EXIT.failed),
+);
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  } else {
+    warn(messageOf(error));
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
+  }
+}

@@ -1,0 +1,59 @@
+import { setImmediate } from 'node:timers/promises';
+import { Command } from 'commander';
+import { lineTransport } from '../../servers/kit/mcp-transport.ts';
+import { messageOf } from '../../servers/kit/problem.ts';
+import type { Session } from '../gate/session.ts';
+import { elicitingApprover } from '../offer/mcp-elicitation.ts';
+import { toolServer } from '../offer/mcp-tools.ts';
+import { openGranted, type SourceOptions, withSources } from './sources.ts';
+import { warn } from './warn.ts';
+
+export const mcpCommand = (): Command =>
+  withSources(new Command('mcp'))
+    .description('offer the guarded tools on stdio to another MCP host')
+    .action(offerOnStdio);
+
+async function offerOnStdio(options: SourceOptions): Promise<void> {
+  await using granted = await openGranted(options);
+  const { host, workspace } = granted;
+  const hungUp = new AbortController();
+  // The children start while the client is still introducing itself. A source that fails now may work later.
+  for (const database of workspace.databases()) {
+    database.catalog().catch((error) => hungUp.signal.aborted || warn(`${database.name}: ${messageOf(error)}`));
+  }
+
+  let session: Session | undefined;
+  const client = (): string => server.getClientVersion()?.name ?? 'unnamed client';
+  const { server, drained } = toolServer(() => {
+    session ??= workspace.session({ approver: elicitingApprover(server, hungUp.signal) });
+    return session;
+  }, client);
+
+  const transport = lineTransport(process.stdin, process.stdout, {
+    unreadable({ id, ...error }) {
+      host.note({
+        kind: 'request',
+        session: session?.id,
+        tenant: workspace.tenant,
+        rule: 'protocol',
+        reason: error.message,
+        peer: client(),
+        count: 1,
+      });
+      void transport.send({ jsonrpc: '2.0', id, error });
+    },
+  });
+  const ended = new Promise<'input' | 'signal'>((resolve) => {
+    process.stdin.on('end', () => resolve('input'));
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve('signal'));
+  });
+  await server.connect(transport);
+
+  // Calls that were sent before the input ended are still answered. A signal stops them.
+  if ((await ended) === 'signal') await server.close();
+  hungUp.abort();
+  await setImmediate();
+  await drained();
+  session?.forget();
+  process.stdin.destroy();
+}

@@ -1,0 +1,19 @@
+import { Command } from 'commander';
+import { Failure } from '../../servers/kit/problem.ts';
+import { visible } from '../contract/visible.ts';
+import { openHost } from '../host/host.ts';
+import { dataFolder } from '../store/home.ts';
+
+export const resumeCommand = (): Command =>
+  new Command('resume')
+    .description('lift a halt')
+    .argument('<session|subject>', 'as the refusal and `gatehouse audit list` name it')
+    .action(async (holder: string) => {
+      const host = openHost({ home: dataFolder() });
+      try {
+        if (!host.resume(holder, 'user, at the command line')) throw new Failure(`${holder} is not halted.`);
+        console.log(`Resumed ${visible(holder)}.`);
+      } finally {
+        await host.close();
+      }
+    });

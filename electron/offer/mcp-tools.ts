@@ -1,0 +1,53 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import {
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Result } from '../gate/request.ts';
+import type { Session } from '../gate/session.ts';
+import type { OfferedTool } from '../gate/toolbox.ts';
+
+export type ToolServer = {
+  server: Server;
+  /** Settles when the calls that are under way have been answered. */
+  drained(): Promise<unknown>;
+};
+
+function listed({ name, description, tier, args }: OfferedTool): Tool {
+  const { $schema: _, ...schema } = z.toJSONSchema(args);
+  const risky = tier === 'risky';
+  return {
+    name,
+    description,
+    inputSchema: { ...schema, type: 'object' } as Tool['inputSchema'],
+    annotations: { readOnlyHint: !risky, destructiveHint: risky, openWorldHint: false },
+  };
+}
+
+const replied = (result: Result): CallToolResult => ({
+  content: [{ type: 'text', text: result.text }],
+  ...(result.verdict === 'pass' ? { structuredContent: result.data } : { isError: true }),
+});
+
+/** Offers a session's tools to an outside MCP client. `caller` names that client in the record. */
+export function toolServer(session: () => Session, caller: () => string): ToolServer {
+  const server = new Server({ name: 'gatehouse', version: manifest.version }, { capabilities: { tools: {} } });
+  const running = new Set<Promise<Result>>();
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: session().tools().map(listed) }));
+  // The SDK would turn away a malformed call before a handler of its own saw it, and that attempt belongs on record.
+  server.fallbackRequestHandler = async ({ method, params }, { signal }) => {
+    if (method !== 'tools/call') throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
+    const tool = typeof params?.name === 'string' ? params.name : '';
+    const call = session().call({ tool, args: params?.arguments ?? {}, caller: { client: caller() }, signal });
+    running.add(call);
+    return replied(await call.finally(() => running.delete(call)));
+  };
+
+  return { server, drained: () => Promise.all(running) };
+}

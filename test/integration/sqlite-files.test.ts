@@ -14,6 +14,7 @@ import {
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { visit } from '../../electron/sources/sqlite/visit.ts';
 import { query, rowsOf } from '../support/database-calls.ts';
 import { scratch } from '../support/scratch.ts';
 import { sourceContext } from '../support/source-context.ts';
@@ -223,4 +224,16 @@ test.runIf(process.platform === 'linux')('a WAL database in a read-only folder i
   const readOnly = ['--dev-bind', '/', '/', '--ro-bind', dirname(path), dirname(path)];
   const { stdout, stderr } = spawnSync('bwrap', [...readOnly, process.execPath, '--input-type=module', '-e', script]);
   expect(String(stdout), String(stderr)).toBe('3000\n');
+});
+
+test('a database that is read without locks is not trusted once a writer has come', async () => {
+  const path = database({ mode: 'WAL' });
+  const inReadOnlyFolder = { hold: async () => ({ code: 'SQLITE_CANTOPEN', release: async () => {} }) };
+  const { confirm } = await visit(path, inReadOnlyFolder);
+  await confirm();
+  const db = writer(path).exec('UPDATE t SET n = 2');
+  await expect(confirm()).rejects.toThrow('changed the database');
+  await expect(visit(path, inReadOnlyFolder)).rejects.toThrow('-wal and -shm files cannot be opened');
+  db.close();
+  await expect(confirm()).rejects.toThrow('changed the database');
 });

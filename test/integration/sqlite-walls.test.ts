@@ -57,7 +57,7 @@ describe('read-only, with the guard bypassed', () => {
          console.log(JSON.stringify({ codes, files, count: db.prepare('${COUNT}').pluck().get() }));`,
       );
       const sandbox = sourceContext(scratch()).supervisor.confinement;
-      let inside;
+      let inside = {};
       // Runs the writer with exactly the grants that the real child is about to get.
       const argv = (command, grants) => {
         const [program, ...args] = sandbox.argv({ ...command, script }, { ...grants, read: [...grants.read, script] });

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import type { DatabaseSource } from '../../electron/sources/source.ts';
 import { callTool, query, rowsOf } from './database-calls.ts';
 import { guardCases, guardFixture } from './guard-cases.ts';
 import { sharedScratch } from './scratch.ts';
@@ -19,10 +20,10 @@ const REFUSED = { rule: 'sql-guard' };
 export function databaseSuite(engine) {
   const { dialect } = engine;
   const quote = (name) => (dialect === 'mysql' ? `\`${name}\`` : `"${name}"`);
-  let folder;
-  let database;
-  let context;
-  let source;
+  let folder: ReturnType<typeof sharedScratch>;
+  let database: Awaited<ReturnType<typeof engine.create>>;
+  let context: ReturnType<typeof sourceContext>;
+  let source: DatabaseSource;
 
   beforeAll(async () => {
     folder = sharedScratch();

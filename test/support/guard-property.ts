@@ -78,6 +78,8 @@ export function guardProperty(dialect) {
   );
 
   test.each([...HOSTILE, ...dialect.hostile])('every spelling is refused: %s', (template) =>
-    forAll(template, (sql) => expect((async () => dialect.guard(sql))()).rejects.toBeInstanceOf(Refusal)),
+    forAll(template, async (sql) => {
+      await expect((async () => dialect.guard(sql))()).rejects.toBeInstanceOf(Refusal);
+    }),
   );
 }

@@ -39,7 +39,7 @@ export function keeper(): Keeper {
   const waiting: ((code: string | undefined) => void)[] = [];
 
   function start(): Worker {
-    const thread = new Worker(KEEP, { eval: true, workerData: packageFolder('better-sqlite3') });
+    const thread = new Worker(KEEP, { eval: true, execArgv: [], workerData: packageFolder('better-sqlite3') });
     thread.on('message', (code) => {
       waiting.shift()?.(code);
       if (waiting.length === 0 && !closed) thread.unref();

@@ -24,17 +24,12 @@ export async function visit(path: string, keeper: Keeper, last: Visit | undefine
   const { code, release } = await keeper.hold(before.path);
   try {
     const file = fileState(before.path);
-    if (code === undefined && file.logs.length === 2)
-      return { file, journal: 'wal', confirm: async () => {}, end: release };
     if (code === undefined) {
+      const confirm = (): Promise<void> => confirmNoCrash(file.path, keeper);
+      if (file.logs.length === 2) return { file, journal: 'wal', confirm, end: release };
       await release();
       // As it was before the look: a change since then must not pass for one that was looked at.
-      return {
-        file: before,
-        journal: 'rollback',
-        confirm: () => confirmNoCrash(file.path, keeper),
-        end: async () => {},
-      };
+      return { file: before, journal: 'rollback', confirm, end: async () => {} };
     }
     const fault = fileFault(code) ?? FILE_FAULTS.notSqlite;
     if (fault !== FILE_FAULTS.noLog || file.logged || file.hasJournal) throw new Failure(fault);

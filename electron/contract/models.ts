@@ -1,0 +1,59 @@
+import { z } from 'zod';
+
+/** `compatible` is any server that speaks OpenAI's chat API: Ollama, LM Studio, llama.cpp, DeepSeek. */
+export const ProviderKind = z.enum(['anthropic', 'openai', 'google', 'compatible']);
+export type ProviderKind = z.infer<typeof ProviderKind>;
+
+export const PROVIDERS: Record<ProviderKind, { label: string; baseUrl?: string; contextTokens: number }> = {
+  anthropic: { label: 'Anthropic', baseUrl: 'https://api.anthropic.com/v1', contextTokens: 180_000 },
+  openai: { label: 'OpenAI', baseUrl: 'https://api.openai.com/v1', contextTokens: 120_000 },
+  google: { label: 'Google', baseUrl: 'https://generativelanguage.googleapis.com/v1beta', contextTokens: 500_000 },
+  compatible: { label: 'OpenAI-compatible', contextTokens: 32_000 },
+};
+
+/** A model and where it is. It holds no key. */
+export const ModelSpec = z.strictObject({
+  provider: ProviderKind,
+  model: z.string().trim().min(1).max(200),
+  /** By default, the provider's own. */
+  baseUrl: z.string().trim().max(2000).optional(),
+  contextTokens: z.int().min(2048).max(10_000_000).optional(),
+});
+export type ModelSpec = z.infer<typeof ModelSpec>;
+
+/** What the form holds. With no key, the one that was saved for the same base URL is used. */
+export const ModelDraft = ModelSpec.extend({ key: z.string().trim().max(4096).optional() });
+export type ModelDraft = z.infer<typeof ModelDraft>;
+
+/** A server, before a model of it is chosen. */
+export const ServerDraft = ModelDraft.omit({ model: true, contextTokens: true });
+export type ServerDraft = z.infer<typeof ServerDraft>;
+
+/** Who is sent a request. */
+export type Recipient = {
+  provider: string;
+  model: string;
+  /** The base URL. */
+  address: string;
+  /** A cloud provider, or any address but loopback. */
+  remote: boolean;
+};
+
+export type SavedModel = ModelSpec & { id: string; remote: boolean; hasKey: boolean };
+
+export type ModelSettings = {
+  models: SavedModel[];
+  /** The id of the saved model that answers the next message. */
+  current?: string;
+  /** Who answers the next message, once the environment's overrides are applied. Absent where nobody can. */
+  active?: Recipient;
+  /** Whether GATEHOUSE_MODEL_URL or GATEHOUSE_MODEL overrides the choice. */
+  overridden: boolean;
+  /** False where there is no keyring, so that keys last only until Gatehouse quits. */
+  keysLast: boolean;
+};
+
+/** A model server that is running on this computer. Each of its models is ready to be saved. */
+export type LocalServer = { name: string; baseUrl: string; models: ModelSpec[] };
+
+export type TestOutcome = { ok: boolean; message: string };

@@ -1,0 +1,61 @@
+import { statSync } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { CsvError, parse } from 'csv-parse';
+import type { Place } from '../../kit/protocol/sheets.ts';
+import type { Inquiry } from '../inquiry.ts';
+import { isFilled, MAX_COLUMNS, MAX_ROW_CHARS, type Row, type Sheet, tidy, tooWide, unreadable } from '../sheet.ts';
+import { decode } from './decode.ts';
+import { csvOptions, findSeparator } from './separator.ts';
+
+const OPEN_QUOTE = 'A quotation mark opens a value here or soon after, and is not closed. Close it or remove it.';
+
+export async function readCsv(path: string, place: Place, inquiry: Inquiry): Promise<Sheet> {
+  const size = statSync(path).size;
+  const chunks = decode(path, place, inquiry);
+  let { text: start, bytes } = (await chunks.next()).value ?? { text: '', bytes: 0 };
+  const declared = /^"?sep=(.)"?[,;\t]*(?=[\r\n])/i.exec(start);
+  start = start.slice(declared?.[0].length);
+  const separator = declared?.[1] ?? findSeparator(start);
+
+  async function* text(): AsyncGenerator<string> {
+    yield start;
+    let unbroken = 0;
+    for await (const chunk of chunks) {
+      // The parser's own limit does not count separators.
+      unbroken = /[\r\n]/.test(chunk.text) ? 0 : unbroken + chunk.text.length;
+      if (unbroken > MAX_ROW_CHARS) throw unreadable(place, `A line is longer than ${MAX_ROW_CHARS / 2 ** 20} MiB.`);
+      bytes = chunk.bytes;
+      yield chunk.text;
+    }
+  }
+
+  async function* batches(): Sheet['batches'] {
+    const parser = parse({ ...csvOptions(separator), max_record_size: MAX_ROW_CHARS });
+    let rows: Row[] = [];
+    let line = 1;
+    let sent = 0;
+    try {
+      for await (const fields of pipeline(text, parser, () => {}) as AsyncIterable<string[]>) {
+        if (fields.length > MAX_COLUMNS) throw tooWide(place, line);
+        if (fields.some(swallowedLines)) throw unreadable(place, OPEN_QUOTE, line);
+        const cells = fields.map((field) => tidy(field.startsWith('"') ? field.replace(/^"([^"]*)" +$/, '$1') : field));
+        if (cells.some(isFilled)) rows.push({ line, cells });
+        line += fields.reduce((lines, field) => lines + (field.match(/\r\n?|\n/g)?.length ?? 0), 1);
+        if (bytes === sent) continue;
+        yield { rows, fraction: bytes / size };
+        [rows, sent] = [[], bytes];
+      }
+    } catch (error) {
+      if (!(error instanceof CsvError)) throw error;
+      const tooLong = `A row is longer than ${MAX_ROW_CHARS / 2 ** 20} MiB, or a quotation mark is not closed.`;
+      throw unreadable(place, error.code === 'CSV_MAX_RECORD_SIZE' ? tooLong : OPEN_QUOTE, line);
+    }
+    yield { rows, fraction: 1 };
+  }
+
+  return { place, separator, batches: batches(), merges: [] };
+}
+
+/** The parser forgives a quote inside a value, so an unclosed one runs on to the next value's opening quote. */
+const swallowedLines = (field: string): boolean =>
+  field.startsWith('"') && /[\r\n]/.test(field) && field.split('"').length % 2 === 0;

@@ -1,0 +1,107 @@
+import type { Place } from '../../kit/protocol/sheets.ts';
+import { type Inquiry, Unanswered } from '../inquiry.ts';
+import { type Cell, filled, isFilled, type Row, unreadable } from '../sheet.ts';
+import { readValue, type Value } from '../values/value.ts';
+
+/** The header is looked for among this many rows. */
+export const HEAD_ROWS = 100;
+
+export type Layout = {
+  /** Absent where the columns have no names. */
+  header?: Row;
+  /** The row just above the header, which may name groups of columns. */
+  groups?: Row;
+  /** The index of the first row of data. */
+  start: number;
+};
+
+type Kind = Value['kind'];
+
+const isTyped = (kind: Kind): boolean => !['text', 'missing', 'empty'].includes(kind);
+const kinds = (row: Row): Kind[] => row.cells.map((cell) => readValue(cell).kind);
+const isYear = (cell: Cell | undefined): boolean => /^(?:19|20)\d\d$/.test(String(cell));
+const isWords = (row: Row): boolean => row.cells.every((cell) => isYear(cell) || !isTyped(readValue(cell).kind));
+
+/** "Exported by:", a comment, or the fence around a pasted table. */
+const isRemark = (row: Row): boolean => {
+  const [first = '', second] = filled(row).map(String);
+  return second === undefined ? /^(?:# \S|```)/.test(first) : first.endsWith(':') && !second.endsWith(':');
+};
+
+/** The number of filled cells that accounts for the most cells. */
+function usualWidth(rows: Row[]): number {
+  const widths = [...Map.groupBy(rows, (row) => filled(row).length)];
+  return widths.toSorted(([a, as], [b, bs]) => b * bs.length - a * as.length)[0]?.[0] ?? 0;
+}
+
+/** For each column, the kind that most of its values have. */
+function columnKinds(rows: Row[]): Kind[] {
+  const table = rows.map(kinds);
+  return Array.from({ length: Math.max(0, ...table.map((row) => row.length)) }, (_, column) => {
+    const present = table.map((row) => row[column] ?? 'empty').filter((kind) => kind === 'text' || isTyped(kind));
+    const most = [...Map.groupBy(present, (kind) => kind)].find(([, same]) => same.length * 2 > present.length);
+    return most?.[0] ?? 'text';
+  });
+}
+
+/** Whether a row has a word, or a year, over a column of something else. */
+function labels(row: Row, below: Row[]): boolean {
+  const own = kinds(row);
+  const years = row.cells.filter((cell, column) => isYear(cell) && !below.some(({ cells }) => isYear(cells[column])));
+  return (
+    (isWords(row) && years.length > 0) ||
+    columnKinds(below).some((kind, column) => {
+      const mine = own[column] ?? 'empty';
+      return isTyped(kind) && mine !== kind && (mine === 'text' || isTyped(mine));
+    })
+  );
+}
+
+/** Passes over titles, export details and a row of group names. */
+function firstTableRow(head: Row[]): number {
+  const usual = usualWidth(head);
+  let best = Math.max(0, head.findIndex((row) => filled(row).length * 2 > usual && !isRemark(row)));
+  for (let at = best + 1; at < head.length; at++) {
+    const [current, above, row] = [head[best], head[at - 1], head[at]] as [Row, Row, Row];
+    const gap = row.line > above.line + 1;
+    const gain = filled(row).length - filled(current).length;
+    const reachesFurther = row.cells.findLastIndex(isFilled) > current.cells.findLastIndex(isFilled);
+    const overData = isWords(row) && labels(row, head.slice(at + 1));
+    if (gain > 0 ? overData || (isWords(row) && gap && reachesFurther) : gain === 0 && gap && overData) best = at;
+    else if (filled(row).length >= usual && (!isRemark(row) || at > best + 1)) break;
+  }
+  return best;
+}
+
+export function findLayout(head: Row[], place: Place, inquiry: Inquiry): Layout {
+  const under = (at: number): Layout => {
+    const [above, header] = [head[at - 1], head[at]];
+    const grouped = above && above.line + 1 === header?.line && filled(above).length > 1 && !isRemark(above);
+    return { header, groups: grouped ? above : undefined, start: at + 1 };
+  };
+  const { headerRow } = inquiry.answers(place);
+  if (headerRow) {
+    const at = head.findIndex(({ line }) => line === headerRow);
+    if (at === -1) throw unreadable(place, `The header must be one of the first ${HEAD_ROWS} rows that are not empty.`, headerRow);
+    return under(at);
+  }
+
+  const at = firstTableRow(head);
+  if (headerRow === 0) return { start: at };
+  const [above, row] = [head[at - 1], head[at] as Row];
+  const below = head.slice(at + 1);
+  const usual = columnKinds(below);
+  const likeBelow = kinds(row).some((kind, column) => isTyped(kind) && usual[column] === kind);
+  if (!likeBelow || labels(row, below)) return under(at);
+  // A header in which most names are blank.
+  if (above && above.line + 1 === row.line && isWords(above) && filled(above).length > 1) return under(at - 1);
+
+  const names = (cells: Cell[]) => [{ written: row.cells.join(', '), read: cells.join(', ') }];
+  const named = (header: Row) => ({ answer: header.line, label: `Row ${header.line} names the columns`, preview: names(header.cells) });
+  inquiry.ask(place, 'headerRow', { line: row.line, cell: row.cells.join(', ') }, 'looks like data, not like column names.', [
+    { answer: 0, label: 'There is no header', preview: names(row.cells.map((_, column) => `column_${column + 1}`)) },
+    named(row),
+    ...(above ? [named(above)] : []),
+  ]);
+  throw new Unanswered();
+}

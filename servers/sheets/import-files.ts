@@ -45,7 +45,12 @@ export async function* importFiles({ files, reading, output, scratch }: SheetsCo
     for (const written of writeTable(database, name, found, sheet.merges)) {
       yield from + (to - from) * (READING_SHARE + ((1 - READING_SHARE) * written) / found.rows);
     }
-    tables.push({ ...sheet.place, name, rows: found.rows, columns: found.columns.map(({ name, type }) => ({ name, type })) });
+    tables.push({
+      ...sheet.place,
+      name,
+      rows: found.rows,
+      columns: found.columns.map(({ name, type }) => ({ name, type })),
+    });
     return to;
   }
 
@@ -53,7 +58,7 @@ export async function* importFiles({ files, reading, output, scratch }: SheetsCo
     let done = 0;
     try {
       for await (const next of readFile(file, real, spare, inquiry)) {
-        done = typeof next === "number" ? next : yield* importSheet(next, done);
+        done = typeof next === 'number' ? next : yield* importSheet(next, done);
         yield done;
       }
     } catch (error) {
@@ -61,7 +66,8 @@ export async function* importFiles({ files, reading, output, scratch }: SheetsCo
       const full = error instanceof Database.SqliteError && error.code === 'SQLITE_FULL';
       throw full ? new Failure('The disk that holds the data folder is full.') : error;
     }
-    if (inquiry.questions.length === 0 && tables.at(-1)?.file !== file) throw unreadable({ file }, 'The file is empty.');
+    if (inquiry.questions.length === 0 && tables.at(-1)?.file !== file)
+      throw unreadable({ file }, 'The file is empty.');
   }
 
   const sizes = files.map(({ real }) => statSync(real).size + 1);

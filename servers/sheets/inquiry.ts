@@ -12,7 +12,10 @@ export type Choice<Topic extends keyof Answers> = {
   preview: { written: Cell; read: Cell }[];
 };
 
-export const shown = (cell: Cell): string => String(cell ?? '').slice(0, SHOWN_CHARS).toWellFormed();
+export const shown = (cell: Cell): string =>
+  String(cell ?? '')
+    .slice(0, SHOWN_CHARS)
+    .toWellFormed();
 
 /** What the user has answered, and what they are yet to be asked or told. */
 export class Inquiry {
@@ -31,7 +34,13 @@ export class Inquiry {
     return Object.assign(defaults, ...changes.filter(({ place }) => covers(place)).map(({ answers }) => answers));
   }
 
-  ask<Topic extends keyof Answers>(place: Place, topic: Topic, at: Sample, cause: string, choices: Choice<Topic>[]): void {
+  ask<Topic extends keyof Answers>(
+    place: Place,
+    topic: Topic,
+    at: Sample,
+    cause: string,
+    choices: Choice<Topic>[],
+  ): void {
     this.questions.push({
       ...place,
       topic,

@@ -18,10 +18,18 @@ async function signature(path: string): Promise<string> {
 }
 
 /** The sheets of a file, each to be read before the next. A number is progress before the first. */
-export async function* readFile(file: string, real: string, spare: Database, inquiry: Inquiry): AsyncGenerator<Sheet | number> {
+export async function* readFile(
+  file: string,
+  real: string,
+  spare: Database,
+  inquiry: Inquiry,
+): AsyncGenerator<Sheet | number> {
   const start = await signature(real);
   if (start === COMPOUND_FILE) {
-    throw unreadable({ file }, 'This workbook has a password or is in the old .xls format. Save it as .xlsx with no password.');
+    throw unreadable(
+      { file },
+      'This workbook has a password or is in the old .xls format. Save it as .xlsx with no password.',
+    );
   }
   if (start !== ZIP && !/\.xls.?$/i.test(file)) return yield await readCsv(real, { file }, inquiry);
 

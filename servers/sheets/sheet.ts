@@ -32,7 +32,11 @@ export const filled = (row: Row): (string | number)[] => row.cells.filter(isFill
 /** Text that looks the same should group and join as the same. */
 export function tidy(text: string): string | null {
   const plain = /[^ -~]/.test(text)
-    ? text.normalize().replaceAll('\0', '').replace(/[\u00a0\u202f]/g, ' ').replaceAll('\r\n', '\n')
+    ? text
+        .normalize()
+        .replaceAll('\0', '')
+        .replace(/[\u00a0\u202f]/g, ' ')
+        .replaceAll('\r\n', '\n')
     : text;
   return plain.trim() || null;
 }

@@ -13,7 +13,11 @@ export type Column = ColumnPlan & { name: string; index: number };
 export type Survey = { columns: Column[]; rows: number; batches(): Generator<Row[]> };
 
 /** Reads a whole sheet before any type is chosen, since its last row may change one. It yields its progress. */
-export async function* survey(sheet: Sheet, spare: Database, inquiry: Inquiry): AsyncGenerator<number, Survey | undefined> {
+export async function* survey(
+  sheet: Sheet,
+  spare: Database,
+  inquiry: Inquiry,
+): AsyncGenerator<number, Survey | undefined> {
   const { place, separator } = sheet;
   spare.exec('DROP TABLE IF EXISTS batches; CREATE TABLE batches (json TEXT)');
   const store = spare.prepare('INSERT INTO batches VALUES (?)');
@@ -62,11 +66,17 @@ export async function* survey(sheet: Sheet, spare: Database, inquiry: Inquiry): 
     columns: columns.flatMap((name, index) => {
       const profile = profiles[index] ?? new Profile();
       if (profile.kinds.size === 0 && !isFilled(layout.header?.cells[index])) return [];
-      const around = { place: { ...place, column: name }, inquiry, separator, neighbours: neighbours.get(mainKind(profile)) ?? [] };
+      const around = {
+        place: { ...place, column: name },
+        inquiry,
+        separator,
+        neighbours: neighbours.get(mainKind(profile)) ?? [],
+      };
       return { name, index, ...planColumn(profile, around) };
     }),
     *batches() {
-      for (const json of spare.prepare<[], string>('SELECT json FROM batches ORDER BY rowid').pluck().iterate()) yield JSON.parse(json);
+      for (const json of spare.prepare<[], string>('SELECT json FROM batches ORDER BY rowid').pluck().iterate())
+        yield JSON.parse(json);
     },
   };
 }

@@ -41,7 +41,11 @@ function customary(kind: Kind, profile: Profile, separator: string | undefined):
 }
 
 /** Which of a value's readings holds in this column. Where that is open, it asks. */
-export function convention(kind: Kind, profile: Profile, { place, inquiry, separator, neighbours }: Surroundings): number {
+export function convention(
+  kind: Kind,
+  profile: Profile,
+  { place, inquiry, separator, neighbours }: Surroundings,
+): number {
   const { topic, answers, labels } = CONVENTIONS[kind];
   const given = inquiry.answers(place)[topic];
   const answered = (answers as readonly unknown[]).indexOf(given);

@@ -28,7 +28,9 @@ export function planColumn(profile: Profile, around: Surroundings): ColumnPlan {
     return TEXT;
   }
 
-  const others = [...profile.kinds].filter(([other]) => other !== kind && other !== 'missing').map(([, tally]) => tally);
+  const others = [...profile.kinds]
+    .filter(([other]) => other !== kind && other !== 'missing')
+    .map(([, tally]) => tally);
   const strays = others.flatMap(({ samples }) => samples).toSorted((a, b) => a.line - b.line);
   if (strays[0]) {
     const { strayText } = inquiry.answers(place);
@@ -53,21 +55,30 @@ export function planColumn(profile: Profile, around: Surroundings): ColumnPlan {
   return { type, convert: (cell) => read(readValue(cell)) ?? null };
 }
 
-function typed(kind: Typed, profile: Profile, around: Surroundings): { type: string; read(value: Value): Cell | undefined } {
-  if (kind === 'boolean') return { type: 'BOOLEAN', read: (value) => (value.kind === kind ? Number(value.truth) : null) };
+function typed(
+  kind: Typed,
+  profile: Profile,
+  around: Surroundings,
+): { type: string; read(value: Value): Cell | undefined } {
+  if (kind === 'boolean')
+    return { type: 'BOOLEAN', read: (value) => (value.kind === kind ? Number(value.truth) : null) };
   if (kind === 'time') return { type: 'TIME TEXT', read: (value) => (value.kind === kind ? value.text : null) };
 
   const way = convention(kind, profile, around);
   const pick = ({ readings }: { readings: (string | undefined)[] }) => readings[way] ?? readings.find(Boolean);
   const note = (text: string): void => around.inquiry.note(around.place, text);
   if (kind === 'number') {
-    for (const unit of profile.units) note(unit === '%' ? 'Percentages are fractions: 12% is 0.12.' : `Its numbers are in ${unit}.`);
+    for (const unit of profile.units)
+      note(unit === '%' ? 'Percentages are fractions: 12% is 0.12.' : `Its numbers are in ${unit}.`);
     const type = profile.fractional[way] ? 'REAL' : 'INTEGER';
     return { type, read: (value) => (value.kind === kind ? Number(pick(value)) : null) };
   }
   if (profile.shortYears) note(`Two-digit years are read as ${1900 + CENTURY_PIVOT} to ${1999 + CENTURY_PIVOT}.`);
   // Declared as DATE alone, a column would compare with '2025' as a number, and every day would come after it.
   return profile.timed
-    ? { type: 'DATETIME TEXT', read: (value) => (value.kind === kind ? `${pick(value)} ${value.time ?? MIDNIGHT}` : null) }
+    ? {
+        type: 'DATETIME TEXT',
+        read: (value) => (value.kind === kind ? `${pick(value)} ${value.time ?? MIDNIGHT}` : null),
+      }
     : { type: 'DATE TEXT', read: (value) => (value.kind === kind ? pick(value) : null) };
 }

@@ -17,7 +17,8 @@ export type Spelling = Tally & { readings: (string | undefined)[] };
 function count<T extends Tally>(tallies: Map<string, T>, key: string, fresh: () => T, line: number, cell: Cell): void {
   const tally = tallies.get(key) ?? fresh();
   if (tally.count++ === 0) tallies.set(key, tally);
-  if (tally.samples.length < SAMPLES && !tally.samples.some((sample) => sample.cell === cell)) tally.samples.push({ line, cell });
+  if (tally.samples.length < SAMPLES && !tally.samples.some((sample) => sample.cell === cell))
+    tally.samples.push({ line, cell });
 }
 
 /** What all the values of one column have shown, in a fixed amount of memory. */
@@ -40,7 +41,8 @@ export class Profile {
     count(this.kinds, value.kind, () => ({ count: 0, samples: [] }), line, cell);
     if (this.identifiers && value.kind !== 'missing') {
       const text = String(cell);
-      this.identifiers = value.kind === 'number' ? /^\d+$/.test(text) : text.length < 100 && (isCode(text) || IDENTIFIER.test(text));
+      this.identifiers =
+        value.kind === 'number' ? /^\d+$/.test(text) : text.length < 100 && (isCode(text) || IDENTIFIER.test(text));
     }
     if (value.kind !== 'number' && value.kind !== 'date') return;
 

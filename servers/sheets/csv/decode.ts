@@ -18,7 +18,11 @@ const OFFERED_WIDE = { 'utf-16le': 'Unicode, as Windows saves it', 'utf-16be': '
 const LEAD_CHARS = 30;
 
 /** A file's text. A byte-order mark or the user names the encoding; otherwise it is UTF-8, or a question. */
-export async function* decode(path: string, place: Place, inquiry: Inquiry): AsyncGenerator<{ text: string; bytes: number }> {
+export async function* decode(
+  path: string,
+  place: Place,
+  inquiry: Inquiry,
+): AsyncGenerator<{ text: string; bytes: number }> {
   let decoder: TextDecoder | undefined;
   let line = 1;
   let bytes = 0;
@@ -26,7 +30,11 @@ export async function* decode(path: string, place: Place, inquiry: Inquiry): Asy
 
   function ask(cause: string, offered: Record<string, string>, sample: Buffer, at: number): never {
     const read = (encoding?: string): string => {
-      const text = new TextDecoder(encoding).decode(sample).split(/[\r\n]/)[0]?.replaceAll('\0', '') ?? '';
+      const text =
+        new TextDecoder(encoding)
+          .decode(sample)
+          .split(/[\r\n]/)[0]
+          ?.replaceAll('\0', '') ?? '';
       return text.slice(Math.max(0, text.search(/[^ -~\t]/) - LEAD_CHARS));
     };
     const written = read(decoder?.encoding);
@@ -47,7 +55,10 @@ export async function* decode(path: string, place: Place, inquiry: Inquiry): Asy
         .toString('latin1')
         .split('\n')
         .map((text) => Buffer.from(text, 'latin1'));
-      const bad = Math.max(0, lines.findIndex((text) => new TextDecoder(using.encoding).decode(text).includes('\ufffd')));
+      const bad = Math.max(
+        0,
+        lines.findIndex((text) => new TextDecoder(using.encoding).decode(text).includes('\ufffd')),
+      );
       const cause = `is not valid ${using.encoding.toUpperCase()}, so the file's encoding is unknown.`;
       return ask(cause, OFFERED, lines[bad] ?? last, line + bad);
     }
@@ -58,7 +69,8 @@ export async function* decode(path: string, place: Place, inquiry: Inquiry): Asy
       const marked = Object.entries(BYTE_ORDER_MARKS).find(([mark]) => chunk.toString('hex', 0, 3).startsWith(mark));
       const named = marked?.[1] ?? inquiry.answers(place).encoding;
       // UTF-16 with no mark passes for UTF-8.
-      if (!named && chunk.subarray(0, 4).includes(0)) ask('holds zero bytes, so its encoding is not UTF-8.', OFFERED_WIDE, chunk, 1);
+      if (!named && chunk.subarray(0, 4).includes(0))
+        ask('holds zero bytes, so its encoding is not UTF-8.', OFFERED_WIDE, chunk, 1);
       decoder = new TextDecoder(named, { fatal: true });
     }
     const text = read(decoder, chunk);

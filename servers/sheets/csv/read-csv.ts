@@ -5,7 +5,7 @@ import type { Place } from '../../kit/protocol/sheets.ts';
 import type { Inquiry } from '../inquiry.ts';
 import { isFilled, MAX_COLUMNS, MAX_ROW_CHARS, type Row, type Sheet, tidy, tooWide, unreadable } from '../sheet.ts';
 import { decode } from './decode.ts';
-import { csvOptions, findSeparator } from './separator.ts';
+import { findSeparator } from './separator.ts';
 
 const OPEN_QUOTE = 'A quotation mark opens a value here or soon after, and is not closed. Close it or remove it.';
 
@@ -30,7 +30,14 @@ export async function readCsv(path: string, place: Place, inquiry: Inquiry): Pro
   }
 
   async function* batches(): Sheet['batches'] {
-    const parser = parse({ ...csvOptions(separator), max_record_size: MAX_ROW_CHARS });
+    const parser = parse({
+      delimiter: separator,
+      record_delimiter: ['\r\n', '\n', '\r'],
+      relax_column_count: true,
+      relax_quotes: true,
+      ltrim: true,
+      max_record_size: MAX_ROW_CHARS,
+    });
     let rows: Row[] = [];
     let line = 1;
     let sent = 0;

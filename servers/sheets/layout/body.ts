@@ -4,7 +4,7 @@ import { readValue, type Value } from '../values/value.ts';
 import { Totals } from './totals.ts';
 
 const MAX_FOOTER_ROWS = 20;
-const UNIT = /^(?:\(.{1,15}\)|\[.{1,15}\]|in \S{1,5})$/;
+const CREDIT = /^(?:(?:sources?|notes?):|(?:generated|exported|printed)(?::| on| by| at)) /i;
 const ALWAYS_FOOTER = /^(?:```|\(\d+ rows?(?: affected)?\))$/;
 
 export type DataRow = Row & { values: Value[] };
@@ -16,7 +16,12 @@ export type Body = {
 };
 
 /** Sorts the rows under a header into data, which goes to `keep`, and the rest. */
-export function body({ place, separator }: Sheet, header: Row | undefined, inquiry: Inquiry, keep: (row: DataRow) => void): Body {
+export function body(
+  { place, separator }: Sheet,
+  header: Row | undefined,
+  inquiry: Inquiry,
+  keep: (row: DataRow) => void,
+): Body {
   const { totalRows } = inquiry.answers(place);
   const names = header ? filled(header) : [];
   const totals = new Totals();
@@ -43,32 +48,31 @@ export function body({ place, separator }: Sheet, header: Row | undefined, inqui
     if (verdict === 'labelled' && !totalRows && !asked) {
       asked = true;
       const written = filled(row).join(', ');
-      inquiry.ask(place, 'totalRows', { line: row.line, cell: written }, 'looks like a total, but is not the sum of the rows above it.', [
-        { answer: 'skip', label: 'Leave totals out', preview: [{ written, read: null }] },
-        { answer: 'keep', label: 'Keep them as data', preview: [{ written, read: written }] },
-      ]);
+      inquiry.ask(
+        place,
+        'totalRows',
+        { line: row.line, cell: written },
+        'looks like a total, but is not the sum of the rows above it.',
+        [
+          { answer: 'skip', label: 'Leave totals out', preview: [{ written, read: null }] },
+          { answer: 'keep', label: 'Keep them as data', preview: [{ written, read: written }] },
+        ],
+      );
     }
     return verdict !== 'data';
   }
 
   const repeatsHeader = ({ cells }: Row): boolean =>
-    names.length > 1 && cells.every((cell, column) => cell === (header?.cells[column] ?? null)) && cells.length >= names.length;
-
-  /** Such as "(kg)" or "EUR" just under the header, with the first column left blank or in brackets too. */
-  const isUnits = ({ line, cells }: Row): boolean =>
-    line - 1 === header?.line &&
     names.length > 1 &&
-    cells.every((cell, column) => {
-      if (cell === null || (UNIT.test(String(cell)) && readValue(cell).kind === 'text')) return true;
-      return column > 0 && readValue(`1 ${cell}`).kind === 'number' && readValue(cell).kind === 'text';
-    });
+    cells.every((cell, column) => cell === (header?.cells[column] ?? null)) &&
+    cells.length >= names.length;
 
   /** A remark set off from the table by an empty row or a total. */
   function mayBeFooter(row: DataRow, setOff: boolean): boolean {
     if (ALWAYS_FOOTER.test(String(row.cells[0])) || totals.isBareSum(row, row.values)) return true;
-    if (!setOff || names.length < 2) return false;
-    const [first, ...others] = filled(row).map(String);
-    return others.length === 0 ? /: |^[*©#]|\S \S+ \S+ \S/.test(first ?? '') : others.length === 1 && /:$/.test(first ?? '');
+    const [first = '', ...others] = filled(row).map(String);
+    if (names.length < 2 || !(setOff || CREDIT.test(first))) return false;
+    return others.length === 0 ? /: |^[*©#]|\S \S+ \S+ \S/.test(first) : others.length === 1 && /:$/.test(first);
   }
 
   return {
@@ -76,11 +80,14 @@ export function body({ place, separator }: Sheet, header: Row | undefined, inqui
       const row = { line, cells, values: cells.map(readValue) };
       const setOff = line > previous + 1 || held.length > 0;
       if (repeatsHeader(row)) return remark('Skipped a repeat of the header', row);
-      if (isUnits(row)) return remark('Skipped a row of units', row);
       if (held.length < MAX_FOOTER_ROWS && mayBeFooter(row, setOff)) return void held.push(row);
       if (separator && header && cells.findLastIndex(isFilled) >= header.cells.length) {
         const counts = `This row has ${cells.length} values, but the header on line ${header.line} has ${header.cells.length}.`;
-        throw unreadable(place, `${counts} Put values that hold ${JSON.stringify(separator)} in quotation marks, or name every column.`, line);
+        throw unreadable(
+          place,
+          `${counts} Put values that hold ${JSON.stringify(separator)} in quotation marks, or name every column.`,
+          line,
+        );
       }
       for (const data of held) accept(data);
       held = [];

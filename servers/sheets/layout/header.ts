@@ -5,6 +5,7 @@ import { readValue, type Value } from '../values/value.ts';
 
 /** The header is looked for among this many rows. */
 export const HEAD_ROWS = 100;
+const BRACKETED = /^(?:\(.{1,15}\)|\[.{1,15}\])$/;
 
 export type Layout = {
   /** Absent where the columns have no names. */
@@ -57,10 +58,19 @@ function labels(row: Row, below: Row[]): boolean {
   );
 }
 
+/** Such as "(kg)" or "EUR" over a column of numbers. */
+function isUnits(row: Row, below: Row[]): boolean {
+  const isUnit = (cell: Cell): boolean => BRACKETED.test(String(cell)) || readValue(`1 ${cell}`).kind === 'number';
+  return isWords(row) && filled(row).every(isUnit) && labels(row, below);
+}
+
 /** Passes over titles, export details and a row of group names. */
 function firstTableRow(head: Row[]): number {
   const usual = usualWidth(head);
-  let best = Math.max(0, head.findIndex((row) => filled(row).length * 2 > usual && !isRemark(row)));
+  let best = Math.max(
+    0,
+    head.findIndex((row) => filled(row).length * 2 > usual && !isRemark(row)),
+  );
   for (let at = best + 1; at < head.length; at++) {
     const [current, above, row] = [head[best], head[at - 1], head[at]] as [Row, Row, Row];
     const gap = row.line > above.line + 1;
@@ -77,12 +87,16 @@ export function findLayout(head: Row[], place: Place, inquiry: Inquiry): Layout 
   const under = (at: number): Layout => {
     const [above, header] = [head[at - 1], head[at]];
     const grouped = above && above.line + 1 === header?.line && filled(above).length > 1 && !isRemark(above);
-    return { header, groups: grouped ? above : undefined, start: at + 1 };
+    const next = head[at + 1];
+    const units = next && isUnits(next, head.slice(at + 2));
+    if (units) inquiry.note(place, `Skipped a row of units: row ${next.line}.`);
+    return { header, groups: grouped ? above : undefined, start: at + (units ? 2 : 1) };
   };
   const { headerRow } = inquiry.answers(place);
   if (headerRow) {
     const at = head.findIndex(({ line }) => line === headerRow);
-    if (at === -1) throw unreadable(place, `The header must be one of the first ${HEAD_ROWS} rows that are not empty.`, headerRow);
+    if (at === -1)
+      throw unreadable(place, `The header must be one of the first ${HEAD_ROWS} rows that are not empty.`, headerRow);
     return under(at);
   }
 
@@ -94,14 +108,25 @@ export function findLayout(head: Row[], place: Place, inquiry: Inquiry): Layout 
   const likeBelow = kinds(row).some((kind, column) => isTyped(kind) && usual[column] === kind);
   if (!likeBelow || labels(row, below)) return under(at);
   // A header in which most names are blank.
-  if (above && above.line + 1 === row.line && isWords(above) && filled(above).length > 1) return under(at - 1);
+  const spans = above && (filled(above).length > 1 || above.cells.length >= row.cells.length);
+  if (spans && above.line + 1 === row.line && isWords(above) && !isRemark(above)) return under(at - 1);
 
   const names = (cells: Cell[]) => [{ written: row.cells.join(', '), read: cells.join(', ') }];
-  const named = (header: Row) => ({ answer: header.line, label: `Row ${header.line} names the columns`, preview: names(header.cells) });
-  inquiry.ask(place, 'headerRow', { line: row.line, cell: row.cells.join(', ') }, 'looks like data, not like column names.', [
-    { answer: 0, label: 'There is no header', preview: names(row.cells.map((_, column) => `column_${column + 1}`)) },
-    named(row),
-    ...(above ? [named(above)] : []),
-  ]);
+  const named = (header: Row) => ({
+    answer: header.line,
+    label: `Row ${header.line} names the columns`,
+    preview: names(header.cells),
+  });
+  inquiry.ask(
+    place,
+    'headerRow',
+    { line: row.line, cell: row.cells.join(', ') },
+    'looks like data, not like column names.',
+    [
+      { answer: 0, label: 'There is no header', preview: names(row.cells.map((_, column) => `column_${column + 1}`)) },
+      named(row),
+      ...(above ? [named(above)] : []),
+    ],
+  );
   throw new Unanswered();
 }

@@ -7,12 +7,18 @@ const MAX_NAME_CHARS = 200;
 const DEFAULT_SHEET = /^(?:sheet|tabelle|feuil|feuille|hoja|foglio|blad|planilha|лист) ?1?$/i;
 
 const nameOf = (cell: Cell | undefined): string =>
-  String(cell ?? '').normalize().replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MAX_NAME_CHARS).toWellFormed().trim();
+  String(cell ?? '')
+    .normalize()
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .slice(0, MAX_NAME_CHARS)
+    .toWellFormed()
+    .trim();
 
 /** The name, or the first of name_2, name_3 and so on that is free. SQL does not tell letter cases apart. */
 function claim(name: string, taken: Set<string>, reserved = taken): string {
   let free = name;
-  for (let n = 2; taken.has(free.toLowerCase()) || (free !== name && reserved.has(free.toLowerCase())); n++) free = `${name}_${n}`;
+  for (let n = 2; taken.has(free.toLowerCase()) || (free !== name && reserved.has(free.toLowerCase())); n++)
+    free = `${name}_${n}`;
   taken.add(free.toLowerCase());
   return free;
 }

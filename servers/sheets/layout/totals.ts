@@ -1,7 +1,8 @@
 import { filled, type Row } from '../sheet.ts';
 import type { Value } from '../values/value.ts';
 
-const WORD = '(?:grand |sub-? ?)?totals?|sum|totale|totaal|(?:gesamt|zwischen)?summe|gesamt(?:ergebnis)?|合計|合计|итого';
+const WORD =
+  '(?:grand |sub-? ?)?totals?|sum|totale|totaal|(?:gesamt|zwischen)?summe|gesamt(?:ergebnis)?|合計|合计|итого';
 const IS_TOTAL = new RegExp(`^(?:${WORD}) ?:?$`, 'i');
 const HAS_TOTAL = new RegExp(`^(?:${WORD})[ :]| (?:${WORD}):?$`, 'i');
 
@@ -50,8 +51,9 @@ export class Totals {
   /** Whether a row holds nothing but sums, with no label where the row above has one. */
   isBareSum(row: Row, values: Value[]): boolean {
     const first = this.#last?.cells.findIndex((cell) => cell !== null) ?? 0;
-    if (values[first]?.kind !== 'empty' || values.some(({ kind }) => kind !== 'number' && kind !== 'empty')) return false;
-    return this.#matches(values, 2).filter(Boolean).length === filled(row).length;
+    if (values[first]?.kind !== 'empty' || values.some(({ kind }) => kind !== 'number' && kind !== 'empty'))
+      return false;
+    return this.#matches(values, 3).filter(Boolean).length === filled(row).length;
   }
 
   /** For each number in a row, whether it is the sum of its column or of its group. */

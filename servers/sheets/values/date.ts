@@ -16,10 +16,17 @@ function calendarNames(part: 'month' | 'weekday', dates: number[]): Map<string, 
     ),
   );
 }
-const MONTHS = calendarNames('month', Array.from({ length: 12 }, (_, month) => Date.UTC(2001, month))).set('mrz', 3);
-const WEEKDAYS = calendarNames('weekday', Array.from({ length: 7 }, (_, day) => Date.UTC(2001, 0, day + 1)));
+const MONTHS = calendarNames(
+  'month',
+  Array.from({ length: 12 }, (_, month) => Date.UTC(2001, month)),
+).set('mrz', 3);
+const WEEKDAYS = calendarNames(
+  'weekday',
+  Array.from({ length: 7 }, (_, day) => Date.UTC(2001, 0, day + 1)),
+);
 
-const CLOCK = /(?:^|,? (?:at )?|T)(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,9}))?)? ?(?:([ap])\.?m\.?)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$/i;
+const CLOCK =
+  /(?:^|,? (?:at )?|T)(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,9}))?)? ?(?:([ap])\.?m\.?)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$/i;
 const YEAR_FIRST = /^(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?|[年년] ?(\d\d?)[月월] ?(\d\d?)[日일])$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const NAMED = [

@@ -6,7 +6,8 @@ const UNITS = 'kg g mg t lb lbs oz km m cm mm mi ft l ml h hrs min s ms kWh pcs 
 const NAMED_UNITS = new Set([...UNITS, ...Intl.supportedValuesOf('currency')]);
 const SYMBOL = /^(?:%|[A-Z]{0,2}\p{Sc})$/u;
 
-const PARTS = /^([+-]?) ?([^\d.,+ -]*\.?(?= )|[^\d.,+ -]*)( ?)([+-]?)([.,]?\d(?:[\d.,' ]*\d)?)(e[+-]?\d{1,3})?(-?)( ?)([^\d ]*)$/i;
+const PARTS =
+  /^([+-]?) ?([^\d.,+ -]*\.?(?= )|[^\d.,+ -]*)( ?)([+-]?)([.,]?\d(?:[\d.,' ]*\d)?)(e[+-]?\d{1,3})?(-?)( ?)([^\d ]*)$/i;
 const WITH_POINT = /^(\d*|[1-9]\d{0,2}([,' ])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(?<fraction>\d+))?$/;
 const WITH_COMMA = /^(\d*|[1-9]\d{0,2}([.' ])\d{3}(?:\2\d{3})*)(?:,(?<fraction>\d+))?$/;
 const IP_ADDRESS = /^(?:(?:1?\d?\d|2[0-4]\d|25[0-5])(?:\.|$)){4}$/;

@@ -38,7 +38,8 @@ export async function openArchive(path: string, place: Place): Promise<Archive> 
 
   function charge(bytes: number): void {
     allowance -= bytes;
-    if (allowance < 0) throw unreadable(place, `It unpacks to more than ${MAX_GROWTH} times its size. Save it as .csv.`);
+    if (allowance < 0)
+      throw unreadable(place, `It unpacks to more than ${MAX_GROWTH} times its size. Save it as .csv.`);
   }
 
   async function* scan(part: string, events: XmlEvents): AsyncGenerator<number> {

@@ -1,0 +1,97 @@
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { Failure } from '../../../servers/kit/problem.ts';
+import { Imported } from '../../../servers/kit/protocol/sheets.ts';
+import { isRunning, makeScratch, removeScratch, sweepScratch } from '../../supervisor/scratch.ts';
+import { isUnchanged, Original } from './originals.ts';
+
+const UNUSED_MS = 30 * 86_400_000;
+const DRAFTS = 'drafts';
+const READERS = 'readers';
+
+const Manifest = z.object({ originals: z.array(Original), imported: Imported });
+type Manifest = z.infer<typeof Manifest>;
+
+/*
+ * A copy is a folder named after all that went into it. It appears whole, by a rename, and never changes,
+ * so that several processes need no lock.
+ */
+export const copiesIn = (home: string): string => join(home, 'sheets');
+export const databaseIn = (copy: string): string => join(copy, 'data.sqlite');
+const manifestIn = (copy: string): string => join(copy, 'manifest.json');
+
+function manifestOf(copy: string): Manifest | undefined {
+  try {
+    return existsSync(databaseIn(copy))
+      ? Manifest.parse(JSON.parse(readFileSync(manifestIn(copy), 'utf8')))
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** What a copy holds, if it exists. This counts as a use. */
+export function findCopy(copy: string): Imported | undefined {
+  const manifest = manifestOf(copy);
+  if (manifest) unlessRaced(() => utimesSync(copy, new Date(), new Date()));
+  return manifest?.imported;
+}
+
+/** Keeps sweeps off a copy until the returned function is called, or this process ends. */
+export function holdCopy(copy: string): () => void {
+  const mark = makeScratch(join(copy, READERS));
+  return () => removeScratch(mark);
+}
+
+export const makeDraft = (home: string): string => makeScratch(join(copiesIn(home), DRAFTS));
+
+export function publish(draft: string, copy: string, manifest: Manifest): void {
+  // A parser that a file had taken over could leave a link to some other database.
+  if (readdirSync(draft).length !== 1 || !lstatSync(databaseIn(draft)).isFile()) {
+    throw new Failure('The import left something other than a database.');
+  }
+  writeFileSync(manifestIn(draft), JSON.stringify(manifest), { flag: 'wx' });
+  try {
+    renameSync(draft, copy);
+  } catch {
+    // Another process was first, or a damaged copy is in the way.
+    if (manifestOf(copy)) return;
+    removeScratch(copy);
+    renameSync(draft, copy);
+  }
+}
+
+/** Removes the copies of files that have changed or gone, those long unused, and what killed imports left. */
+export function sweepCopies(home: string): void {
+  const root = copiesIn(home);
+  sweepScratch(join(root, DRAFTS));
+  for (const copy of readdirSync(root)
+    .filter((name) => name !== DRAFTS)
+    .map((name) => join(root, name))) {
+    unlessRaced(() => {
+      const recent = Date.now() - statSync(copy).mtimeMs < UNUSED_MS;
+      if (recent && manifestOf(copy)?.originals.every(isUnchanged)) return;
+      const readers = existsSync(join(copy, READERS)) ? readdirSync(join(copy, READERS)) : [];
+      if (!readers.some((mark) => isRunning(Number.parseInt(mark, 10)))) removeScratch(copy);
+    });
+  }
+}
+
+/** Another process may have just removed a copy or, on Windows, hold it open. A later sweep gets it. */
+function unlessRaced(tidy: () => void): void {
+  try {
+    tidy();
+  } catch (error) {
+    if (!['ENOENT', 'EBUSY', 'EPERM', 'ENOTEMPTY'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+  }
+}

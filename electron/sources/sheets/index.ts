@@ -1,0 +1,3 @@
+export { type ImportOptions, importSheets } from './import-sheets.ts';
+export { isSheet } from './originals.ts';
+export { sheetsSource } from './sheets-source.ts';

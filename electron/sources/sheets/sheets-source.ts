@@ -1,0 +1,110 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Failure } from '../../../servers/kit/problem.ts';
+import type { Question, SheetsSpec } from '../../../servers/kit/protocol/sheets.ts';
+import { stopped } from '../../supervisor/server.ts';
+import { turns } from '../../supervisor/turns.ts';
+import type { DatabaseContext, DatabaseSource } from '../source.ts';
+import { sqliteSource } from '../sqlite.ts';
+import { copiesIn, databaseIn, holdCopy, sweepCopies } from './copies.ts';
+import { locate, refresh } from './import-sheets.ts';
+import { unsettled } from './unsettled.ts';
+
+type Opened = { copy: string; source: DatabaseSource; users: number; letGo(): void };
+
+/** Spreadsheets as one database. Each use is of a copy of the files as they are then. */
+export function sheetsSource(spec: SheetsSpec, context: DatabaseContext): DatabaseSource {
+  const queue = turns();
+  const closing = new AbortController();
+  const opened = new Set<Opened>();
+  let current: Opened | undefined;
+  let unanswered: { copy: string; questions: Question[] } | undefined;
+
+  /** A copy that is out of date stays open until the last result that is being read from it ends. */
+  async function retire(): Promise<void> {
+    const idle = [...opened].filter((one) => closing.signal.aborted || (one !== current && one.users === 0));
+    for (const one of idle) opened.delete(one);
+    await Promise.all(idle.map(({ source, letGo }) => source.close().finally(letGo)));
+    if (idle.length > 0) sweepCopies(context.home);
+  }
+
+  async function upToDate(signal: AbortSignal, quoting: boolean): Promise<Opened> {
+    const { copy: wanted } = locate(spec, context.home);
+    if (current?.copy === wanted && existsSync(databaseIn(wanted))) return current;
+    if (unanswered?.copy === wanted) throw unsettled(unanswered.questions, { quoting });
+    const { copy, outcome } = await refresh(spec, context, { signal });
+    if (signal.aborted) throw stopped();
+    if (outcome.state === 'questions') {
+      unanswered = { copy, questions: outcome.questions };
+      throw unsettled(outcome.questions, { quoting });
+    }
+    current = {
+      copy,
+      source: sqliteSource({ name: spec.name, path: databaseIn(copy) }, context),
+      users: 0,
+      letGo: holdCopy(copy),
+    };
+    opened.add(current);
+    return current;
+  }
+
+  /** A question quotes a cell only to a caller who may see every row. */
+  async function borrow(
+    signal: AbortSignal | undefined,
+    seesRows: boolean,
+  ): Promise<{ source: DatabaseSource } & AsyncDisposable> {
+    if (closing.signal.aborted) throw new Failure('The source was closed.');
+    const either = AbortSignal.any(signal ? [signal, closing.signal] : [closing.signal]);
+    const release = await queue.take(either).catch(() => Promise.reject(stopped()));
+    try {
+      const one = await upToDate(either, seesRows && !context.scope);
+      one.users++;
+      return {
+        source: one.source,
+        async [Symbol.asyncDispose]() {
+          one.users--;
+          await retire();
+        },
+      };
+    } finally {
+      release();
+    }
+  }
+
+  return {
+    name: spec.name,
+    dialect: 'sqlite',
+    tools: ['list_tables', 'describe_table', 'run_query'],
+    get files() {
+      const paths = spec.paths.map((path) => resolve(path));
+      return [
+        ...new Set([...paths, ...paths.filter(existsSync).map((path) => realpathSync(path)), copiesIn(context.home)]),
+      ];
+    },
+    async call(call, options) {
+      await using held = await borrow(options.signal, call.tool === 'run_query');
+      return await held.source.call(call, options);
+    },
+    async catalog(signal) {
+      await using held = await borrow(signal, true);
+      return await held.source.catalog(signal);
+    },
+    async prepare(sql, signal) {
+      await using held = await borrow(signal, false);
+      return await held.source.prepare(sql, signal);
+    },
+    async *stream(sql, signal) {
+      await using held = await borrow(signal, true);
+      yield* held.source.stream(sql, signal);
+    },
+    async walls() {
+      await using held = await borrow(undefined, true);
+      return await held.source.walls();
+    },
+    async close() {
+      closing.abort();
+      (await queue.take())();
+      await retire();
+    },
+  };
+}

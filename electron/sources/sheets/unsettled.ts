@@ -1,0 +1,18 @@
+import { basename } from 'node:path';
+import { Failure } from '../../../servers/kit/problem.ts';
+import { describePlace, type Question, READING_OPTIONS } from '../../../servers/kit/protocol/sheets.ts';
+
+const remedy = ({ topic, choices }: Question): string => {
+  const [first, ...others] = choices.map(({ change }) => `${READING_OPTIONS[topic]} ${change.answers[topic]}`);
+  return topic === 'encoding' ? `Name it, as in ${first}.` : `Settle it with ${[first, ...others].join(' or ')}.`;
+};
+
+/** Open questions as an error. One option settles all of a topic, so each topic is named once. */
+export function unsettled(questions: Question[], { quoting }: { quoting: boolean }): Failure {
+  const firsts = questions.filter((question) => question === questions.find(({ topic }) => topic === question.topic));
+  const cause = (question: Question): string =>
+    quoting
+      ? `${describePlace(question, question.line)}: ${question.cause}`
+      : `${basename(question.file)} is ambiguous, and the user has to say how to read it.`;
+  return new Failure(firsts.map((question) => `${cause(question)} ${remedy(question)}`).join('\n'));
+}

@@ -1,0 +1,46 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+
+const STARTING_MS = 60_000;
+
+const folderOf = (home: string): string => join(home, 'audit-writers');
+
+/**
+ * Each writer locks a file of its own, which tells a running call from one whose host died. The system drops a lock
+ * when its process ends, however that happens; a process id may be reused, or belong to another container.
+ */
+export function enrolWriter(home: string): { id: string; leave(): void } {
+  const folder = folderOf(home);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const other of readdirSync(folder)) {
+    const made = statSync(join(folder, other), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - made > STARTING_MS && !isWriting(home, other)) rmSync(join(folder, other), { force: true });
+  }
+  const id = randomBytes(6).toString('hex');
+  const lock = new Database(join(folder, id));
+  lock.pragma('journal_mode = MEMORY');
+  lock.exec('BEGIN EXCLUSIVE');
+  return {
+    id,
+    leave() {
+      lock.close();
+      rmSync(join(folder, id), { force: true });
+    },
+  };
+}
+
+export function isWriting(home: string, id: string): boolean {
+  if (!/^[0-9a-f]+$/.test(id)) return false;
+  let lock: Database.Database | undefined;
+  try {
+    lock = new Database(join(folderOf(home), id), { readonly: true, timeout: 0 });
+    lock.pragma('user_version');
+    return false;
+  } catch (error) {
+    return error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY';
+  } finally {
+    lock?.close();
+  }
+}

@@ -1,9 +1,9 @@
 import type { Readable, Writable } from 'node:stream';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import { CallToolResultSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { lineTransport } from '../../servers/kit/mcp-transport.ts';
-import { fromProblem, Problem } from '../../servers/kit/problem.ts';
+import { lineTransport, REPLY_TOO_LARGE, TOO_LARGE } from '../../servers/kit/mcp-transport.ts';
+import { Failure, fromProblem, Problem } from '../../servers/kit/problem.ts';
 import { type Answer, type CallMeta, META, Receipt } from '../../servers/kit/protocol/call.ts';
 
 /** The supervisor keeps the deadlines, so the SDK's own is set as far off as a timer goes. */
@@ -11,6 +11,10 @@ const PATIENT = { timeout: 2 ** 31 - 1 };
 
 const HostReply = z.object({ value: z.unknown().optional(), problem: Problem.optional() });
 const ReplyMeta = z.object({ receipt: Receipt.optional(), problem: Problem.optional() }).default({});
+
+function explained(error: unknown): never {
+  throw error instanceof McpError && error.code === REPLY_TOO_LARGE ? new Failure(TOO_LARGE) : error;
+}
 
 /** The host's end of the conversation with one child. A refusal or a failure in the child is thrown here. */
 export type Link = {
@@ -40,13 +44,15 @@ export function link(stdout: Readable, stdin: Writable, onBreach: (what: string)
         PATIENT,
       ),
     async request(method, params) {
-      const { value, problem } = await client.request({ method, params }, HostReply, PATIENT);
+      const { value, problem } = await client.request({ method, params }, HostReply, PATIENT).catch(explained);
       if (problem) throw fromProblem(problem);
       return value;
     },
     async callTool(name, args, meta) {
       const params = { name, arguments: args, _meta: { [META]: meta } };
-      const result = await client.request({ method: 'tools/call', params }, CallToolResultSchema, PATIENT);
+      const result = await client
+        .request({ method: 'tools/call', params }, CallToolResultSchema, PATIENT)
+        .catch(explained);
       const text = result.content.map((part) => (part.type === 'text' ? part.text : '')).join('');
       const { receipt, problem } = ReplyMeta.parse(result._meta?.[META]);
       if (result.isError) throw fromProblem(problem ?? { message: text });

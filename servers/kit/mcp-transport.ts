@@ -10,7 +10,9 @@ import { lineSplitter } from './line-splitter.ts';
 import { Failure } from './problem.ts';
 import { MAX_MESSAGE_BYTES } from './protocol/call.ts';
 
-const TOO_LARGE = `A message may be at most ${MAX_MESSAGE_BYTES / 2 ** 20} MiB.`;
+/** The error code that stands in for a response past the size limit. */
+export const REPLY_TOO_LARGE = -32050;
+export const TOO_LARGE = `A message may be at most ${MAX_MESSAGE_BYTES / 2 ** 20} MiB.`;
 
 export type TransportEvents = {
   /** A line that is no message. `id` is there if the line was a request and its id could be made out. */
@@ -38,7 +40,7 @@ export function lineTransport(input: Readable, output: Writable, events: Transpo
   let closed = false;
 
   const receive = (line: string): void => {
-    if (closed || line.trim() === '') return;
+    if (closed) return;
     let json: unknown;
     try {
       json = JSON.parse(line);
@@ -64,7 +66,7 @@ export function lineTransport(input: Readable, output: Writable, events: Transpo
         dropped: (head, tail) =>
           events.unreadable({ code: ErrorCode.InvalidRequest, message: TOO_LARGE, id: idAtEdge(head, tail) }),
       });
-      input.on('data', split);
+      input.on('data', (chunk) => closed || split(chunk));
       output.on('error', () => transport.close());
     },
     async send(message) {
@@ -85,9 +87,5 @@ function encode(message: JSONRPCMessage): string {
   if (Buffer.byteLength(line) <= MAX_MESSAGE_BYTES) return line;
   if ('method' in message) throw new Failure(TOO_LARGE);
   // Someone is waiting for this response, so it becomes an error rather than silence.
-  return JSON.stringify({
-    jsonrpc: '2.0',
-    id: message.id,
-    error: { code: ErrorCode.InternalError, message: TOO_LARGE },
-  });
+  return JSON.stringify({ jsonrpc: '2.0', id: message.id, error: { code: REPLY_TOO_LARGE, message: TOO_LARGE } });
 }

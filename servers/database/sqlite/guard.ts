@@ -11,7 +11,7 @@ const SCHEMA_PRAGMAS = set(
 );
 /** These read while they have no argument, and most would set with one. */
 const VALUE_PRAGMAS = set(
-  'user_version application_id schema_version encoding page_count page_size freelist_count foreign_keys journal_mode collation_list function_list',
+  'user_version application_id schema_version encoding page_count page_size freelist_count foreign_keys collation_list function_list',
 );
 
 /** They load code, write, or handle pointers. The last four come with SQLite's shell, and models ask for them. */

@@ -14,7 +14,7 @@ import { grantsFor } from './folder-grants.ts';
 import { folderServer, folderWalls, singleUse } from './folder-server.ts';
 import { survey } from './folder-survey.ts';
 import type { CallOptions, Folder, FolderContext, FolderSource } from './source.ts';
-import { restore } from './undo-restore.ts';
+import { isAsLeft, restore } from './undo-restore.ts';
 import { undoStore } from './undo-store.ts';
 
 const READING = ['list_directory', 'read_file', 'search_files'] as const;
@@ -54,10 +54,17 @@ export function filesSource(folders: Folder[], context: FolderContext): FilesSou
     try {
       return { ...(await server.call(call.tool, call.args, options)), receipt: { undo: handle } };
     } catch (error) {
-      // After anything but a refusal the change may have happened, so the copy stays.
       if (error instanceof Refusal) store.discard(handle);
+      else if (await happenedAnyway(call, handle)) return { text: 'The change was made.', receipt: { undo: handle } };
       throw error;
     }
+  }
+
+  /** A child that was ended may have got as far as the change. The user must then be told, and get Undo. */
+  async function happenedAnyway(call: ChangeCall, handle: string): Promise<boolean> {
+    // Any request waits until the ended child is gone.
+    await preview(call).catch(() => {});
+    return isAsLeft(survey(grants, context).reach, store.find(handle));
   }
 
   return {

@@ -2,7 +2,7 @@ import { type BigIntStats, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { identity, isProtected, lookAt, realPath } from '../../servers/kit/paths/locate.ts';
-import { namesCredential } from '../../servers/kit/paths/protected-names.ts';
+import { namesCredential, runsCodeLater } from '../../servers/kit/paths/protected-names.ts';
 import { isInside } from '../../servers/kit/paths/spelling.ts';
 import { Failure } from '../../servers/kit/problem.ts';
 import type { Grant, Reach } from '../../servers/kit/protocol/files.ts';
@@ -27,14 +27,18 @@ export type Survey = {
 export function survey(folders: Grant[], context: Pick<FolderContext, 'home' | 'offLimits'>): Survey {
   for (const folder of folders) requireFolder(folder);
   const named = [context.home, ...context.offLimits].map((path) => resolve(path));
-  const offLimits = [...new Set([...named, ...named.map(realAsFarAsItGoes)])];
+  const tops = [...new Set([homedir(), ...folders.map(({ path }) => path)])];
+  const atTop = (matches: (name: string) => boolean): string[] =>
+    tops.flatMap((top) =>
+      namesIn(top)
+        .filter(matches)
+        .map((name) => join(top, name)),
+    );
+  const credentials = atTop(namesCredential);
+  const offLimits = [...new Set([...named, ...named.map(realAsFarAsItGoes), ...linkTargets(credentials)])];
   const open = folders.filter((folder) => !isProtected({ offLimits }, folder, folder.path));
+  const hooks = tops.map((top) => join(top, '.git', 'hooks'));
 
-  const credentials = open.flatMap(({ path }) =>
-    namesIn(path)
-      .filter(namesCredential)
-      .map((name) => join(path, name)),
-  );
   const present = [...new Set([...offLimits, ...credentials])].filter((path) => realPath(path) === path);
   const hidden = present
     .filter((path) => open.some((folder) => isInside(folder.path, path)))
@@ -53,7 +57,7 @@ export function survey(folders: Grant[], context: Pick<FolderContext, 'home' | '
     userHome: homedir(),
     offLimits,
     hardLinked: open.length > 0 ? present.flatMap(hardLinkedIn) : [],
-    programFolders: programFolders(),
+    runLater: [...programFolders(), ...linkTargets([...atTop(runsCodeLater), ...hooks])],
   };
   // A mount stays with the file that it covered, so a file that was replaced needs a new child.
   const mounted = [...open, ...hide]
@@ -72,6 +76,10 @@ function requireFolder({ path, name }: Grant): void {
     throw new Failure(`The granted folder ${name} does not exist or is not a folder. Grant it again, or remove it.`);
   }
 }
+
+/** `.bashrc` is often a link to `dotfiles/bashrc`, whose own name gives nothing away. */
+const linkTargets = (paths: string[]): string[] =>
+  paths.filter((path) => peek(path)?.isSymbolicLink()).flatMap((path) => realPath(path) ?? []);
 
 function hardLinkedIn(root: string): string[] {
   const found: string[] = [];

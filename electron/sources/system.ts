@@ -4,8 +4,10 @@ import { parseEnv } from 'node:util';
 import { pathsNamed } from '../../servers/kit/paths/command-line.ts';
 import { outsideOf } from '../../servers/kit/paths/spelling.ts';
 import type { Wall } from '../../servers/kit/protocol/catalog.ts';
+import type { Grant } from '../../servers/kit/protocol/files.ts';
 import { Preview } from '../../servers/kit/protocol/preview.ts';
 import { PROGRAMS, type SystemConfig } from '../../servers/kit/protocol/system.ts';
+import type { Server } from '../supervisor/server.ts';
 import { grantsFor } from './folder-grants.ts';
 import { folderServer, folderWalls, singleUse } from './folder-server.ts';
 import { survey } from './folder-survey.ts';
@@ -20,20 +22,27 @@ export function systemSource(folders: Folder[], context: FolderContext): FolderS
   const runs = enforced && grants.length > 0;
   const mounted = runs ? grants : [];
   const approvals = singleUse();
-  const server = folderServer('system', mounted, context, ({ reach, open }) => {
-    const programs = runs ? findPrograms() : {};
-    return {
-      config: { reach, programs, machine: describeMachine() } satisfies SystemConfig,
-      // Read only, whatever was granted: no listed program writes.
-      grants: { read: open.map(({ path }) => path), programs: Object.values(programs) },
-    };
-  });
+  const serverOver = (reachable: Grant[]): Server =>
+    folderServer('system', reachable, context, ({ reach, open }) => {
+      const programs = reachable.length > 0 ? findPrograms() : {};
+      return {
+        config: { reach, programs, machine: describeMachine() } satisfies SystemConfig,
+        // Read only, whatever was granted: no listed program writes.
+        grants: { read: open.map(({ path }) => path), programs: Object.values(programs) },
+      };
+    });
+  // Describing the machine needs no folder and no program, so its child gets none.
+  const info = serverOver([]);
+  const server = serverOver(mounted);
 
   return {
     name: 'system',
     tools: runs ? ['system_info', 'run_command'] : ['system_info'],
     call: ({ tool, args }, options) =>
-      server.call(tool, args, { ...options, approved: approvals.redeem(options.approved) }),
+      (tool === 'system_info' ? info : server).call(tool, args, {
+        ...options,
+        approved: approvals.redeem(options.approved),
+      }),
     preview: async ({ args }, signal) => approvals.issue(await server.ask('preview', args, Preview, { signal })),
     pathsOutside: ({ tool, args }) =>
       tool === 'run_command'
@@ -45,7 +54,7 @@ export function systemSource(folders: Folder[], context: FolderContext): FolderS
         : `run_command is not offered without ${enforced ? 'a granted folder' : 'a sandbox'}.`;
       return [{ name: 'commands', state: 'up', detail }, ...folderWalls(survey(mounted, context), false)];
     },
-    close: server.close,
+    close: async () => void (await Promise.all([info.close(), server.close()])),
   };
 }
 

@@ -33,6 +33,12 @@ export async function restore(reach: Reach, kept: Kept): Promise<string> {
   return `${parse(kept.path).base} has changed since and was left as it is. The earlier version is now ${target.relative}.`;
 }
 
+/** Whether the disk shows the change: the file is gone after a delete, or holds what was written. */
+export function isAsLeft(reach: Reach, kept: Kept): boolean {
+  const place = untouched(reach, kept);
+  return place !== undefined && (place.stats === undefined) === (kept.written === undefined);
+}
+
 /** The place, if it is free or holds just what the change wrote. */
 function untouched(reach: Reach, { path, written }: Kept): Place | undefined {
   try {

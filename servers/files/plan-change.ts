@@ -4,6 +4,7 @@ import { ownershipOf, putFile, removeFile } from '../kit/paths/change.ts';
 import { fingerprintOf } from '../kit/paths/fingerprint.ts';
 import { holdFile, stateOf } from '../kit/paths/hold.ts';
 import { locateForChange, type Place } from '../kit/paths/locate.ts';
+import { holdsPrivateKey } from '../kit/paths/protected-names.ts';
 import { shown } from '../kit/paths/spelling.ts';
 import { decode, type Encoding, encode, UTF8 } from '../kit/paths/text.ts';
 import { Refusal } from '../kit/problem.ts';
@@ -23,6 +24,8 @@ export function planChange(reach: Reach, call: ChangeCall): Plan {
 
 function planWrite(place: Place, content: string): Plan {
   const { absolute, relative, stats } = place;
+  if (holdsPrivateKey(content))
+    throw new Refusal('protected', 'The content holds a private key, which no tool may handle.');
   const before = stats && look(place);
   const ownership = stats && ownershipOf(stats);
   if (ownership && (ownership.mode & 0o222) === 0) {

@@ -17,11 +17,14 @@ export function searchFiles(reach: Reach, query: string, path: string, bounds: B
   if (/[\r\n]/.test(query))
     throw new Refusal('arguments', 'A search finds text within one line. Leave out the line break.');
   const wanted = new RegExp(query.normalize().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'iu');
+  // Plain ASCII is found whatever the code page. Other letters are not.
+  const foreign = /\P{ASCII}/u.test(query);
   const width = Math.min(EXCERPT_CHARS, bounds.maxCellChars);
   const deadline = performance.now() + timeIn(bounds);
   const queue = startingPlaces(reach, path);
   let late = false;
   let unreadable = 0;
+  const misread = new Set<Place>();
   const inTime = (): boolean => {
     late ||= performance.now() > deadline;
     return !late;
@@ -32,6 +35,7 @@ export function searchFiles(reach: Reach, query: string, path: string, bounds: B
     if (wanted.test(basename(place.absolute).normalize())) yield shown(place.relative);
     let reported = 0;
     for (const [number, line] of linesOf(file, inTime)) {
+      if (foreign && line.includes('\uFFFD')) misread.add(place);
       const at = number === reported ? -1 : line.search(wanted);
       if (at < 0) continue;
       reported = number;
@@ -68,6 +72,7 @@ export function searchFiles(reach: Reach, query: string, path: string, bounds: B
   const notes = [
     ...(more ? [`[Cut at ${lines.length} matches. Narrow the query or the path.]`] : []),
     ...(late ? ['[Time ran out before all was searched. Narrow the path.]'] : []),
+    ...(misread.size > 0 ? [`[${misread.size} not UTF-8, so matches may be missing.]`] : []),
     ...(unreadable > 0 ? [`[${unreadable} could not be read.]`] : []),
   ];
   const found = lines.length > 0 || more ? lines : ['No match in names or text files.'];
@@ -97,7 +102,7 @@ function* linesOf(file: HeldFile, inTime: () => boolean): Generator<[number, str
     yield [number, rest];
     rest = rest.slice(-CARRIED_CHARS);
   }
-  yield [number, rest];
+  yield [number, rest + decoder.decode()];
 }
 
 function excerpt(line: string, at: number, width: number): string {

@@ -58,9 +58,14 @@ export function planCommand({ reach, programs }: SystemConfig, { command, args }
 function requireReadable(command: Program, place: Place): void {
   const name = place.relative;
   if (!place.stats && /[*?]/.test(name)) throw refused(`There is no shell to expand ${shown(name)}. Name each file.`);
-  if (existing(place).isFile()) holdFile(place)[Symbol.dispose]();
-  else if (command !== 'ls')
+  if (existing(place).isDirectory()) {
+    if (command === 'ls') return;
     throw refused(`${shown(name)} is a folder, and ${command} takes files. search_files looks through folders.`);
+  }
+  using file = holdFile(place);
+  if (command !== 'ls' && file.encoding?.label.startsWith('utf-16')) {
+    throw refused(`${shown(name)} is UTF-16, which ${command} would misread. Use read_file or search_files.`);
+  }
 }
 
 function workingFolder({ folders }: Reach, places: Place[]): string {

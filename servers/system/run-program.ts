@@ -21,13 +21,14 @@ export function runProgram([program = '', ...args]: string[], cwd: string, bound
       (error, stdout, stderr) => {
         const encoding = encodingOf(stdout);
         const text = encoding ? decode(stdout.subarray(encoding.mark.length), encoding) : '[The output is binary.]';
-        const kept = cutTo(text, room);
+        const whole = text + decode(stderr, UTF8);
+        const kept = cutTo(whole, room);
         const complaint = cutTo(decode(stderr, UTF8), room).trim();
-        if (error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' || kept !== text)
+        if (error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' || kept !== whole)
           resolve(`${kept}\n[Output cut. Ask for less, or page with read_file.]`);
-        else if (!error) resolve(text || complaint || '[No output.]');
+        else if (!error) resolve(whole || '[No output.]');
         else if (error.killed) reject(new Failure(`${name} was ended at its time limit. Ask for less work at a time.`));
-        else if (name === 'grep' && error.code === 1) resolve(text || '[No match.]');
+        else if (name === 'grep' && error.code === 1) resolve(whole || '[No match.]');
         else reject(new Failure(complaint || `${name} failed (${error.signal ?? error.code}).`));
       },
     );

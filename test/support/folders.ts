@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { grantsFor } from '../../electron/sources/folder-grants.ts';
 import { BOUNDS, sourceContext } from './source-context.ts';
 
 /** Writes files below a folder, by relative name. */
@@ -35,3 +36,12 @@ export const outcome = (promise) =>
     () => 'passed',
     (error) => error.rule ?? 'failed',
   );
+
+/** One writable folder and nothing off limits, for calling the checks with no child. */
+export const plainReach = (path) => ({
+  folders: grantsFor([{ path, writable: true }]),
+  userHome: path,
+  offLimits: [],
+  hardLinked: [],
+  runLater: [],
+});

@@ -93,7 +93,7 @@ export function locateForChange(reach: Reach, text: string): Place {
   if (place.stats?.isDirectory() || /[\\/]$/.test(text))
     throw new Refusal('path', `${name} names a folder. Name one file.`);
   // The name as written counts too: `.git/hooks` may be a link to a folder with an innocent name.
-  if (runsCodeLater(place.absolute) || runsCodeLater(text) || under(reach.programFolders, place.absolute)) {
+  if (runsCodeLater(place.absolute) || runsCodeLater(text) || under(reach.runLater, place.absolute)) {
     throw new Refusal('protected', `${name} is a place from which code runs later, so it is never changed.`);
   }
   return place;

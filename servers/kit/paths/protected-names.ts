@@ -50,8 +50,8 @@ export const namesCredential = (path: string): boolean => credentials.test(folde
 
 export const runsCodeLater = (path: string): boolean => runLater.test(folded(path));
 
-/** A key under any name: PEM, also as a JSON string, PuTTY or age. Prose that mentions the first line is not one. */
+/** A key under any name: PEM, also as a JSON string, PuTTY or age. A template with `...` for a body is not one. */
 export const holdsPrivateKey = (text: string): boolean =>
-  /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY( BLOCK)?-----(\r?\n|\\r|\\n)|^PuTTY-User-Key-File-|^AGE-SECRET-KEY-1/m.test(
+  /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY( BLOCK)?-----(\r?\n|\\r|\\n){1,4}[ \t]*[\w+/]|^PuTTY-User-Key-File-|^AGE-SECRET-KEY-1/m.test(
     text,
   );

@@ -21,8 +21,8 @@ export const Reach = z.object({
   offLimits: z.array(z.string()),
   /** `device:inode` of each protected file that has a second name somewhere. */
   hardLinked: z.array(z.string()),
-  /** Where this machine keeps programs, Gatehouse among them. */
-  programFolders: z.array(z.string()),
+  /** Places on this machine from which code runs, whatever their names. Gatehouse's own is one. */
+  runLater: z.array(z.string()),
 });
 export type Reach = z.infer<typeof Reach>;
 

@@ -1,0 +1,16 @@
+import { CONTRACTS, type Contracts } from '../contract/hub.ts';
+import type { Desk, Feature } from './desk.ts';
+import type { Door } from './door.ts';
+import { shellFeature } from './shell.ts';
+
+const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
+  shell: shellFeature,
+};
+
+export function mountFeatures(desk: Desk, door: Door): void {
+  function mount<Name extends keyof Contracts>(name: Name): void {
+    const contract = CONTRACTS[name];
+    door.answer(name, contract, FEATURES[name](desk, door.emitters(name, contract)));
+  }
+  for (const name of Object.keys(CONTRACTS)) mount(name as keyof Contracts);
+}

@@ -1,0 +1,40 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, dialog } from 'electron';
+import { messageOf } from '../../servers/kit/problem.ts';
+import { openHost } from '../host/host.ts';
+import { dataFolder } from '../store/home.ts';
+import { PAGE_URL, registerAppScheme } from './app-scheme.ts';
+import { openDesk } from './desk.ts';
+import { openDoor } from './door.ts';
+import { mountFeatures } from './features.ts';
+import { lockPage } from './lockdown.ts';
+
+function prepare(home: string): void {
+  const userData = join(home, 'chromium');
+  mkdirSync(userData, { recursive: true, mode: 0o700 });
+  app.setPath('userData', userData);
+  registerAppScheme();
+  app.on('web-contents-created', (_event, page) => lockPage(page));
+}
+
+async function start(home: string): Promise<void> {
+  prepare(home);
+  await app.whenReady();
+  const desk = openDesk(openHost({ home }));
+  mountFeatures(desk, openDoor(desk.window.webContents));
+
+  app.on('window-all-closed', () => app.quit());
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void desk.close().finally(() => app.exit());
+  });
+  void desk.window.loadURL(PAGE_URL);
+}
+
+// Not awaited: the app does not become ready until this module has finished loading.
+start(dataFolder()).catch((error) => {
+  console.error(messageOf(error));
+  dialog.showErrorBox('Gatehouse cannot start', messageOf(error));
+  app.exit(1);
+});

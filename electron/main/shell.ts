@@ -1,0 +1,41 @@
+import { clipboard, dialog, nativeTheme, shell } from 'electron';
+import { Failure } from '../../servers/kit/problem.ts';
+import { Preferences, type shellContract } from '../contract/shell.ts';
+import { setting } from '../store/setting.ts';
+import type { Feature } from './desk.ts';
+
+const DEFAULTS: Preferences = {
+  theme: 'system',
+  sidebar: { open: true, width: 236 },
+  audit: { open: true, width: 340 },
+};
+
+export const shellFeature: Feature<typeof shellContract> = ({ host, window }) => {
+  const preferences = setting(host.store, 'window.preferences', Preferences, DEFAULTS);
+  nativeTheme.themeSource = preferences.get().theme;
+
+  return {
+    preferences: preferences.get,
+    prefer(change) {
+      preferences.set({ ...preferences.get(), ...change });
+      nativeTheme.themeSource = preferences.get().theme;
+    },
+    copy: (text) => clipboard.writeText(text),
+
+    // An address can carry data out. The dialog is native, so that no script in the page can answer it.
+    async openLink(address) {
+      const url = URL.parse(address);
+      if (!url || !['https:', 'http:'].includes(url.protocol)) throw new Failure('Only web addresses can be opened.');
+      const { response } = await dialog.showMessageBox(window, {
+        type: 'warning',
+        title: 'Open link',
+        message: `Open ${url.host} in your browser?`,
+        detail: `That site will see the whole address:\n\n${url.href}`,
+        buttons: ['Cancel', 'Open'],
+        defaultId: 0,
+        cancelId: 0,
+      });
+      if (response === 1) await shell.openExternal(url.href);
+    },
+  };
+};

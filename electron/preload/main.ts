@@ -1,0 +1,30 @@
+import { contextBridge, ipcRenderer } from 'electron';
+import { type Contract, channelName, type Envelope } from '../contract/channel.ts';
+import { CONTRACTS } from '../contract/hub.ts';
+
+const caller = (channel: string) => async (payload: unknown) => {
+  const envelope: Envelope = await ipcRenderer.invoke(channel, payload);
+  if ('problem' in envelope) throw new Error(envelope.problem);
+  return envelope.value;
+};
+
+/** The listener gets the payload alone: Electron's event object would hand the page `ipcRenderer`. */
+const subscriber = (channel: string) => (listener: (payload: unknown) => void) => {
+  const relay = (_event: unknown, payload: unknown) => listener(payload);
+  ipcRenderer.on(channel, relay);
+  return () => void ipcRenderer.off(channel, relay);
+};
+
+const client = (feature: string, contract: Contract) =>
+  Object.fromEntries(
+    Object.entries(contract)
+      .filter(([, { kind }]) => kind !== 'preload')
+      .map(([name, { kind }]) => [name, (kind === 'call' ? caller : subscriber)(channelName(feature, name))]),
+  );
+
+// Many components listen to one event.
+ipcRenderer.setMaxListeners(0);
+contextBridge.exposeInMainWorld(
+  'gatehouse',
+  Object.fromEntries(Object.entries(CONTRACTS).map(([feature, contract]) => [feature, client(feature, contract)])),
+);

@@ -1,0 +1,51 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { IconButton } from './button.tsx';
+
+type Props = {
+  title: string;
+  /** Escape and the close button. The dialog is open for as long as it is rendered. */
+  onClose(): void;
+  size?: 'narrow' | 'wide' | 'full';
+  role?: 'alertdialog';
+  className?: string;
+  footer?: ReactNode;
+  children: ReactNode;
+};
+
+/** A modal dialog. The focus starts on the element marked `data-autofocus`, or else on the close button. */
+export function Dialog({ title, onClose, size = 'narrow', role, className = '', footer, children }: Props) {
+  const ref = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
+    return () => dialog?.close();
+  }, []);
+
+  return (
+    <dialog
+      ref={ref}
+      role={role}
+      className={`dialog ${size} ${className}`}
+      aria-labelledby={titleId}
+      onCancel={(event) => {
+        // React would pass it on to a dialog around this one.
+        event.stopPropagation();
+        event.preventDefault();
+        onClose();
+      }}
+    >
+      <header className="row">
+        <h2 id={titleId} className="grow truncate">
+          {title}
+        </h2>
+        <IconButton icon={X} label="Close" onClick={onClose} />
+      </header>
+      <div className="dialog-body stack">{children}</div>
+      {footer && <footer className="row">{footer}</footer>}
+    </dialog>
+  );
+}

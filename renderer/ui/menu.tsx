@@ -1,0 +1,64 @@
+import type { LucideIcon } from 'lucide-react';
+import { Fragment, useEffect, useId, useRef, useState } from 'react';
+import { moveFocus } from './arrow-keys.ts';
+import { Button, type ButtonProps, IconButton } from './button.tsx';
+
+export type MenuItem = {
+  label: string;
+  icon?: LucideIcon;
+  danger?: boolean;
+  disabled?: boolean;
+  /** Draws a line above the item. */
+  apart?: boolean;
+  run(): void;
+};
+
+type Props = ButtonProps & { label: string; icon: LucideIcon; items: MenuItem[] };
+
+/** A button that opens a menu. With no children it shows its icon alone. */
+export function Menu({ label, items, children, ...button }: Props) {
+  const id = useId();
+  const ref = useRef<HTMLDivElement>(null);
+  const [open, setOpen] = useState(false);
+  const trigger = { ...button, popoverTarget: id, 'aria-haspopup': 'menu' as const, 'aria-expanded': open };
+
+  useEffect(() => {
+    if (open) ref.current?.querySelector<HTMLElement>('button:enabled')?.focus();
+  }, [open]);
+
+  return (
+    <>
+      {children ? <Button {...trigger}>{children}</Button> : <IconButton label={label} {...trigger} />}
+      <div
+        ref={ref}
+        id={id}
+        popover="auto"
+        role="menu"
+        aria-label={label}
+        className="menu"
+        onBeforeToggle={(event) => setOpen(event.newState === 'open')}
+        onKeyDown={(event) => (event.key === 'Tab' ? ref.current?.hidePopover() : moveFocus(event))}
+      >
+        {open &&
+          items.map(({ label, icon: Icon, danger, disabled, apart, run }) => (
+            <Fragment key={label}>
+              {apart && <hr />}
+              <button
+                type="button"
+                role="menuitem"
+                className={danger ? 'row danger' : 'row'}
+                disabled={disabled}
+                onClick={() => {
+                  ref.current?.hidePopover();
+                  run();
+                }}
+              >
+                {Icon && <Icon aria-hidden />}
+                <span className="truncate">{label}</span>
+              </button>
+            </Fragment>
+          ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import { X } from 'lucide-react';
+import { useState } from 'react';
+import { gatehouse } from '../bridge.ts';
+import { IconButton } from './button.tsx';
+import { messageOf, useEvent } from './hooks.ts';
+import { Notice } from './status.tsx';
+
+function everyProblem(listener: (problem: string) => void): () => void {
+  const rejected = (event: PromiseRejectionEvent) => listener(messageOf(event.reason));
+  const stop = gatehouse.shell.onProblem(listener);
+  window.addEventListener('unhandledrejection', rejected);
+  return () => {
+    stop();
+    window.removeEventListener('unhandledrejection', rejected);
+  };
+}
+
+/** Shows each failure that nothing else has shown, until it is dismissed. */
+export function Toasts() {
+  const [problems, setProblems] = useState<string[]>([]);
+  useEvent(everyProblem, (problem) => setProblems((shown) => [...new Set([...shown, problem])].slice(-3)));
+
+  return (
+    <div className="toasts stack">
+      {problems.map((problem) => {
+        const dismiss = () => setProblems(problems.filter((other) => other !== problem));
+        return (
+          <Notice key={problem} tone="deny" action={<IconButton small icon={X} label="Dismiss" onClick={dismiss} />}>
+            {problem}
+          </Notice>
+        );
+      })}
+    </div>
+  );
+}

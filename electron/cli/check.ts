@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { toProblem } from '../../servers/kit/problem.ts';
 import type { Wall } from '../../servers/kit/protocol/catalog.ts';
 import { visible, visibleLines } from '../contract/visible.ts';
+import { isDatabase } from '../gate/toolbox.ts';
 import { EXIT } from './exit.ts';
 import { openGranted, type SourceOptions, withSources } from './sources.ts';
 
@@ -20,5 +21,7 @@ export const checkCommand = (): Command =>
           console.log(`  ${name.padEnd(10)} ${state.padEnd(5)} ${visibleLines(detail).replaceAll('\n', '\n    ')}`);
         }
         if (refused) process.exitCode = EXIT.failed;
+        else if (isDatabase(source))
+          for (const note of (await source.notes?.()) ?? []) console.log(`  note: ${visible(note)}`);
       }
     });

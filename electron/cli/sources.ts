@@ -2,6 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { Failure } from '../../servers/kit/problem.ts';
+import type { Answers } from '../../servers/kit/protocol/sheets.ts';
 import { LOCAL_TENANT, type Policy, type TenantPolicy } from '../contract/policy.ts';
 import { type Host, openHost } from '../host/host.ts';
 import type { SourceSet } from '../host/open-sources.ts';
@@ -14,9 +15,10 @@ import { ensureDemo } from '../sources/demo.ts';
 import type { Folder } from '../sources/source.ts';
 import { dataFolder } from '../store/home.ts';
 import { UsageError } from './exit.ts';
+import { readingOf, withReading } from './reading.ts';
 import { warn } from './warn.ts';
 
-export type SourceOptions = {
+export type SourceOptions = Answers & {
   demo?: boolean;
   db?: string[];
   files?: string[];
@@ -31,16 +33,17 @@ const repeated = (value: string, earlier: string[] = []): string[] => [...earlie
 
 /** Adds the SOURCES flags. They bind the model, not the person who types them. */
 export const withSources = (command: Command): Command =>
-  command
-    .optionsGroup('Sources:')
-    .option('--demo', 'the demo database')
-    .option('--db <path|url>', 'a database (repeatable)', repeated)
-    .option('--files <dir>', 'a folder to read (repeatable)', repeated)
-    .option('--files-rw <dir>', 'a folder to read and, with consent, change (repeatable)', repeated)
-    .option('--system', 'system information and a few read-only commands')
-    .option('--policy <file>', 'limits, allow rules and tenants, as JSON')
-    .option('--tenant <name>', 'act as this tenant of the policy')
-    .optionsGroup('Options:');
+  withReading(
+    command
+      .optionsGroup('Sources:')
+      .option('--demo', 'the demo database')
+      .option('--db <path|url>', 'a SQLite, CSV, TSV or XLSX file (repeatable)', repeated)
+      .option('--files <dir>', 'a folder to read (repeatable)', repeated)
+      .option('--files-rw <dir>', 'a folder to read and, with consent, change (repeatable)', repeated)
+      .option('--system', 'system information and a few read-only commands')
+      .option('--policy <file>', 'limits, allow rules and tenants, as JSON')
+      .option('--tenant <name>', 'act as this tenant of the policy'),
+  ).optionsGroup('Options:');
 
 /** The policy that `--policy` names, followed live. Changes go on record. */
 export function policyOf({ policy: path }: SourceOptions, host: Host): () => Policy {
@@ -66,7 +69,7 @@ function sourceSet(options: SourceOptions, own: TenantPolicy, home: string): Sou
     [paths].flat().map((path) => resolve(dirname(options.policy ?? '.'), path));
   const named = own.db ? ofPolicy(own.db) : [...(options.demo ? [ensureDemo(home)] : []), ...(options.db ?? [])];
   const databases: DatabaseSpec[] = [];
-  for (const spec of specsOfFiles([...new Set(named)]))
+  for (const spec of specsOfFiles(named, readingOf(options)))
     databases.push(
       namedApart(
         spec,

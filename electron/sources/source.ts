@@ -44,6 +44,8 @@ export type DatabaseSource = Source & {
   remote?: string;
   /** The files that hold its data, which file and command tools must not reach. They need not exist. */
   files: string[];
+  /** What was skipped or assumed in reading its files. For the user alone, since a note may quote a cell. */
+  notes?(signal?: AbortSignal): Promise<string[]>;
   catalog(signal?: AbortSignal): Promise<Catalog>;
   /** Guards and prepares a statement without running it. The outcome depends on the schema alone, never on rows. */
   prepare(sql: string, signal?: AbortSignal): Promise<Column[]>;

@@ -16,7 +16,9 @@ const CARRIED_CHARS = 4096;
 export function searchFiles(reach: Reach, query: string, path: string, bounds: Bounds): Answer {
   if (/[\r\n]/.test(query))
     throw new Refusal('arguments', 'A search finds text within one line. Leave out the line break.');
-  const wanted = new RegExp(query.normalize().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'iu');
+  const literal = query.normalize().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  // Text pasted from the web has no-break spaces, which nobody types into a query.
+  const wanted = new RegExp(literal.replace(/\p{Zs}/gu, '\\p{Zs}'), 'iu');
   // Plain ASCII is found whatever the code page. Other letters are not.
   const foreign = /\P{ASCII}/u.test(query);
   const width = Math.min(EXCERPT_CHARS, bounds.maxCellChars);

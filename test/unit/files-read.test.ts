@@ -81,3 +81,7 @@ test('listings and searches keep to their bounds and say what was cut', () => {
 test('a name cannot pass for two entries', () => {
   expect(listDirectory(folderWith({ 'a\nb/c': '' }), '.', BOUNDS).text).toBe('"a\\nb"/');
 });
+
+test('a space in a query finds a no-break space', () => {
+  expect(searchFiles(folderWith({ a: '10\u00a0kg' }), '10 kg', '.', BOUNDS).text).toBe('a:1: 10\u00a0kg');
+});

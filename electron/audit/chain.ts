@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { HIGHEST_SEQ, type RecordFile, type Row } from './record.ts';
+import { highestSeq, type RecordFile, type Row } from './record.ts';
 import { type SigningKey, signCheckpoint } from './signing.ts';
 
 /** What the first entry chains to. */
@@ -11,20 +11,22 @@ export const CHECKPOINT_EVERY = 1000;
 export const hashOf = (previous: string, { seq, time, kind, call, body }: Omit<Row, 'hash'>): string =>
   hash('sha256', `${previous}\n${seq}\n${time}\n${kind}\n${call ?? ''}\n${body}`);
 
-/** The end of the chain. Both need a write transaction around them, which keeps other processes from forking it. */
+/** The end of the chain. Its methods need a write transaction around them, which keeps other processes from forking it. */
 export type Chain = {
+  /** The public half of the key that signs it. */
+  key: string;
   append(kind: string, body: object, call?: number): number;
   /** Signs all that is there, unless it is signed already. */
   checkpoint(): void;
 };
 
 export function chainOf(db: RecordFile, key: SigningKey, now: () => number): Chain {
-  const highest = db.prepare<[], number>(HIGHEST_SEQ).pluck();
+  const highest = highestSeq(db);
   const last = db.prepare<[], Pick<Row, 'kind' | 'hash'>>('SELECT kind, hash FROM entries ORDER BY seq DESC LIMIT 1');
   const insert = db.prepare('INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)');
 
   function add(kind: string, call: number | null, write: (seq: number, previous: string, time: string) => object) {
-    const seq = (highest.get() ?? 0) + 1;
+    const seq = highest() + 1;
     const previous = last.get()?.hash ?? NO_HASH;
     const time = new Date(now()).toISOString();
     const body = JSON.stringify(write(seq, previous, time));
@@ -38,6 +40,7 @@ export function chainOf(db: RecordFile, key: SigningKey, now: () => number): Cha
   }
 
   return {
+    key: key.public,
     append: (kind, body, call) => add(kind, call ?? null, () => body),
     checkpoint() {
       if ((last.get()?.kind ?? 'checkpoint') !== 'checkpoint') sign();

@@ -1,13 +1,17 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { Failure, messageOf } from '../../servers/kit/problem.ts';
 import { chainOf } from './chain.ts';
 import { keepArgs, keepName, keepValue } from './keep.ts';
 import { openRecord } from './record.ts';
 import type { Recorder } from './recorder.ts';
+import { pruneSome } from './retention.ts';
 import { ensureSigningKey } from './signing.ts';
 import { enrolWriter } from './writers.ts';
 
 const UNSIGNED_MS = 60_000;
+const PRUNE_EVERY_MS = 3_600_000;
+const POLICY_CHARS = 100_000;
 
 function unwritable(error: unknown): Failure {
   const full = error instanceof Database.SqliteError && error.code === 'SQLITE_FULL';
@@ -44,7 +48,17 @@ export function openRecorder(home: string, now: () => number = Date.now): Record
     }
   }
 
+  async function prune(): Promise<void> {
+    while (db.open && pruneSome(db, chain, now())) await breathe();
+  }
+
+  const pruneUnasked = (): void => void prune().catch(logFailure);
+  const pruning = setInterval(pruneUnasked, PRUNE_EVERY_MS).unref();
+  pruneUnasked();
+
   return {
+    prune,
+
     attempt: ({ session, tenant, caller, tool, args, callId }) =>
       write('attempt', {
         session: keepName(session),
@@ -60,11 +74,12 @@ export function openRecorder(home: string, now: () => number = Date.now): Record
 
     event(event) {
       const { kind, call, ...body } = { call: undefined, ...event };
-      write(kind, keepValue(body) as object, call);
+      write(kind, keepValue(body, kind === 'policy' ? POLICY_CHARS : undefined) as object, call);
     },
 
     close() {
       if (!db.open) return;
+      clearInterval(pruning);
       if (unsigned) checkpoint();
       writer.leave();
       db.close();

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type Database from 'better-sqlite3';
+import type { z } from 'zod';
 import { openMigrated } from '../store/migrate.ts';
 
 /** In order. A released migration never changes, and none may rewrite an entry. */
@@ -28,5 +29,38 @@ export const openRecord = (home: string): RecordFile => openMigrated(join(home, 
 export const newestRow = (db: RecordFile, kind: 'checkpoint' | 'prune' | 'retention'): Row | undefined =>
   db.prepare<[], Row>(`SELECT * FROM entries WHERE kind = '${kind}' ORDER BY seq DESC LIMIT 1`).get();
 
-export const HIGHEST_SEQ = `SELECT max(
-  coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'entries'), 0), coalesce((SELECT max(seq) FROM entries), 0))`;
+/** Prepares to read the highest number that an entry was ever given. */
+export function highestSeq(db: RecordFile): () => number {
+  const highest = db
+    .prepare<[], number>(`SELECT max(
+    coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'entries'), 0), coalesce((SELECT max(seq) FROM entries), 0))`)
+    .pluck();
+  return () => highest.get() ?? 0;
+}
+
+/** Undefined where it does not fit: a damaged record must still open. */
+export function bodyOf<T>(row: Row | undefined, schema: z.ZodType<T>, more?: object): T | undefined {
+  try {
+    return row && schema.safeParse(Object.assign(JSON.parse(row.body), more)).data;
+  } catch {
+    return undefined;
+  }
+}
+
+const BATCH_ROWS = 500;
+const BATCH_CHARS = 1_000_000;
+
+/** As many rows as can be dealt with in a few milliseconds. No statement stays open afterwards. */
+export function batchOf(rows: Iterable<Row>): Row[] {
+  const batch: Row[] = [];
+  let chars = 0;
+  for (const row of rows) {
+    chars += row.body.length;
+    if (batch.push(row) === BATCH_ROWS || chars > BATCH_CHARS) break;
+  }
+  return batch;
+}
+
+/** The next entries after `seq`. None at the end. */
+export const rowsAfter = (db: RecordFile, seq: number): Row[] =>
+  batchOf(db.prepare<[number], Row>('SELECT * FROM entries WHERE seq > ? ORDER BY seq').iterate(seq));

@@ -1,0 +1,100 @@
+import type { AuditCall, AuditFilter, AuditLine } from '../contract/audit-lines.ts';
+import { matcher } from './filter.ts';
+import { folder } from './fold.ts';
+import { bodyOf, highestSeq, newestRow, openRecord, type Row, rowsAfter } from './record.ts';
+import { retentionDays } from './retention.ts';
+import { Checkpoint } from './signing.ts';
+
+const POLL_MS = 150;
+
+/**
+ * The reading end of the record. It reads the chain itself, never an index of it. Its iterators hold no statement
+ * open, so a consumer may wait between steps.
+ */
+export type Reader = Disposable & {
+  /** The stored entries after a cursor, checkpoints included, up to the newest at the start. */
+  entries(after?: number): Generator<Row>;
+  /** Calls and events, oldest first. One step can be long where few match, so the window folds `entries` instead. */
+  lines(filter?: AuditFilter, after?: number): Generator<AuditLine>;
+  calls(filter?: AuditFilter): Generator<AuditCall>;
+  /** The call or event that starts at an entry. For an outcome or an approval, ask for its `call`. */
+  line(seq: number): AuditLine | undefined;
+  /** The same, for an entry at hand. */
+  fold(row: Row): AuditLine | undefined;
+  /** The entries from `from` to `through`, oldest first. */
+  between(from: number, through: number): Row[];
+  /** The `seq` of the oldest entry that is kept, and of the newest. */
+  span(): { first: number; last: number };
+  checkpoint(): Checkpoint | undefined;
+  retentionDays(): number | null;
+  /** Calls back soon after any process has changed the record. Gives the function that ends it. */
+  watch(changed: () => void): () => void;
+  close(): void;
+};
+
+export function openReader(home: string): Reader {
+  const db = openRecord(home);
+  const fold = folder(db, home);
+  const highest = highestSeq(db);
+  const lowest = db.prepare<[], number | null>('SELECT min(seq) FROM entries').pluck();
+  const range = db.prepare<[number, number], Row>('SELECT * FROM entries WHERE seq BETWEEN ? AND ? ORDER BY seq');
+  const version = db.prepare<[], number>('PRAGMA data_version').pluck();
+  const watches = new Set<NodeJS.Timeout>();
+
+  function* entries(after = 0): Generator<Row> {
+    const last = highest();
+    for (let rows = rowsAfter(db, after); rows.length > 0; rows = rowsAfter(db, rows.at(-1)?.seq ?? last)) {
+      for (const row of rows) {
+        if (row.seq > last) return;
+        yield row;
+      }
+    }
+  }
+
+  function* lines(filter: AuditFilter = {}, after = 0): Generator<AuditLine> {
+    const matches = matcher(filter);
+    for (const row of entries(after)) {
+      const line = fold(row);
+      if (line && matches(line)) yield line;
+    }
+  }
+
+  function close(): void {
+    watches.forEach(clearInterval);
+    db.close();
+  }
+
+  return {
+    entries,
+    lines,
+    fold,
+    close,
+    [Symbol.dispose]: close,
+    *calls(filter) {
+      for (const line of lines(filter)) if (line.kind === 'call') yield line;
+    },
+    line(seq) {
+      const row = range.get(seq, seq);
+      return row && fold(row);
+    },
+    between: (from, through) => range.all(from, through),
+    span: () => ({ first: lowest.get() ?? 1, last: highest() }),
+    checkpoint: () => bodyOf(newestRow(db, 'checkpoint'), Checkpoint),
+    retentionDays: () => retentionDays(db),
+
+    // Asking SQLite costs microseconds, and unlike watching files it works on every file system.
+    watch(changed) {
+      let seen = version.get();
+      const timer = setInterval(() => {
+        const before = seen;
+        seen = version.get();
+        if (seen !== before) changed();
+      }, POLL_MS).unref();
+      watches.add(timer);
+      return () => {
+        clearInterval(timer);
+        watches.delete(timer);
+      };
+    },
+  };
+}

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ServerConfig } from './connection.ts';
 import { Scope } from './scope.ts';
 
 export const SqliteConfig = z.strictObject({
@@ -10,9 +11,6 @@ export const SqliteConfig = z.strictObject({
   scope: Scope.optional(),
 });
 export type SqliteConfig = z.infer<typeof SqliteConfig>;
-
-/** A database on a server. Its engine parses the rest. */
-const ServerConfig = z.looseObject({ engine: z.enum(['postgres', 'mysql']), scope: Scope.optional() });
 
 export const DatabaseConfig = z.discriminatedUnion('engine', [SqliteConfig, ServerConfig]);
 export type DatabaseConfig = z.infer<typeof DatabaseConfig>;

@@ -1,0 +1,55 @@
+import { randomBytes } from 'node:crypto';
+import { z } from 'zod';
+import { Failure } from '../../../servers/kit/problem.ts';
+import type { Wall } from '../../../servers/kit/protocol/catalog.ts';
+import { type NewAccount, type ServerSpec, Statements } from '../../../servers/kit/protocol/connection.ts';
+import type { SourceContext } from '../source.ts';
+import { chore } from './chore.ts';
+import { serverSource } from './server-source.ts';
+
+export type AccountPlan = {
+  /** Exactly what `createAccount` runs, to show or to hand to an administrator. It may hold the new password. */
+  sql: string;
+  statements: string[];
+  /** The same database under the new account, which works once the SQL has run. */
+  spec: ServerSpec;
+};
+
+/** Connects and checks the walls. An account that can write has its `account` wall down. Throws a `Failure`. */
+export async function testConnection(spec: ServerSpec, context: SourceContext): Promise<Wall[]> {
+  const source = serverSource(spec, context);
+  try {
+    return await source.walls();
+  } finally {
+    await source.close();
+  }
+}
+
+/** Reads the catalogs as `admin`, and changes nothing. */
+export async function planAccount(admin: ServerSpec, context: SourceContext): Promise<AccountPlan> {
+  const account: NewAccount = {
+    user: `gatehouse_${randomBytes(4).toString('hex')}`,
+    // The start meets password rules that ask for each kind of character.
+    password: `Gh7-${randomBytes(21).toString('base64url')}`,
+  };
+  const statements = await chore(admin, context, { name: 'planAccount', params: account, reply: Statements });
+  return {
+    sql: statements.map((statement) => `${statement};`).join('\n'),
+    statements,
+    spec: { ...admin, connection: { ...admin.connection, ...account } },
+  };
+}
+
+/** Runs a plan as `admin`, and gives the new account's walls. Throws a `Failure` unless it can connect and only read. */
+export async function createAccount(admin: ServerSpec, plan: AccountPlan, context: SourceContext): Promise<Wall[]> {
+  const { user } = plan.spec.connection;
+  const params = { statements: plan.statements, user };
+  await chore(admin, context, { name: 'createAccount', params, reply: z.unknown() });
+  const unusable = (why: string): Failure => new Failure(`The account "${user}" was made but cannot be used. ${why}`);
+  const walls = await testConnection(plan.spec, context).catch((error) => {
+    throw error instanceof Failure ? unusable(error.message) : error;
+  });
+  const down = walls.find(({ state }) => state === 'down');
+  if (down) throw unusable(down.detail);
+  return walls;
+}

@@ -1,0 +1,39 @@
+import { BlockList, isIPv6 } from 'node:net';
+import { basename, join } from 'node:path';
+import type { Connection, ServerSpec, TlsMode } from '../../../servers/kit/protocol/connection.ts';
+import type { RelayTarget } from '../../supervisor/relay.ts';
+
+export const isSocket = (host: string): boolean => host.startsWith('/');
+
+/** Judged by the text alone: any other name could resolve to anywhere. */
+export function isLocal(host: string): boolean {
+  const loopback = new BlockList();
+  loopback.addSubnet('127.0.0.0', 8);
+  loopback.addAddress('::1', 'ipv6');
+  return isSocket(host) || host.toLowerCase() === 'localhost' || loopback.check(host, isIPv6(host) ? 'ipv6' : 'ipv4');
+}
+
+export const tlsMode = ({ host, tls, caFile }: Connection): TlsMode =>
+  tls ?? (isLocal(host) && caFile === undefined ? 'off' : 'verify');
+
+/** Where the server is. It is fit to show and to record. */
+export const addressOf = ({ host, port }: Connection): string =>
+  isSocket(host) ? host : `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+
+export function relayTarget({ engine, connection: { host, port } }: ServerSpec): RelayTarget {
+  if (!isSocket(host)) return { host, port };
+  const isFolder = engine === 'postgres' && !basename(host).startsWith('.s.PGSQL.');
+  return { path: isFolder ? join(host, `.s.PGSQL.${port}`) : host };
+}
+
+const CAUSES: Record<string, string> = {
+  ECONNREFUSED: 'Nothing listens there. Check that the server is running, and its port.',
+  ENOENT: 'There is no such socket. Check that the server is running.',
+  EACCES: 'You are not permitted to connect to it.',
+  ENOTFOUND: 'No host has that name. Check its spelling.',
+  EAI_AGAIN: 'Its name could not be looked up. Check your network.',
+  ETIMEDOUT: 'It did not answer. Check the address, your network and any firewall.',
+};
+
+export const unreachable = (connection: Connection, { code }: NodeJS.ErrnoException): string =>
+  `The database server at ${addressOf(connection)} cannot be reached. ${CAUSES[code ?? ''] ?? `Check your network (${code}).`}`;

@@ -1,0 +1,31 @@
+import type { z } from 'zod';
+import type { ServerSpec } from '../../../servers/kit/protocol/connection.ts';
+import { serverEntry } from '../../supervisor/installation.ts';
+import type { SourceContext } from '../source.ts';
+import { newMark, route } from './route.ts';
+
+export type Chore<T> = {
+  name: 'endQueries' | 'planAccount' | 'createAccount';
+  params?: unknown;
+  reply: z.ZodType<T>;
+  mark?: string;
+  timeoutMs?: number;
+};
+
+/** Has one thing done on a server, by a confined child that offers no tool and ends with it. */
+export async function chore<T>(
+  spec: ServerSpec,
+  { supervisor, tenant }: SourceContext,
+  { name, params, reply, mark = newMark(), timeoutMs }: Chore<T>,
+): Promise<T> {
+  const way = route(spec);
+  const server = supervisor.server({ server: 'database chore', source: spec.name, tenant }, async () => ({
+    entry: serverEntry('database'),
+    ...(await way.plan({ task: 'chores', mark })),
+  }));
+  try {
+    return await server.ask(name, params, reply, { timeoutMs }).catch(way.explain);
+  } finally {
+    await server.close();
+  }
+}

@@ -1,0 +1,60 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { Failure } from '../../../servers/kit/problem.ts';
+import { CONNECTION_LOST, type ServerConfig, type ServerSpec } from '../../../servers/kit/protocol/connection.ts';
+import type { Plan } from '../../supervisor/child.ts';
+import { openRelay, type Relay } from '../../supervisor/relay.ts';
+import { relayTarget, tlsMode, unreachable } from './address.ts';
+
+/** What each engine's child imports that cannot be bundled. */
+const PACKAGES = { postgres: ['libpg-query'], mysql: ['@polyglot-sql/sdk'] };
+
+export type Errand = Pick<ServerConfig, 'task' | 'mark' | 'scope' | 'schema'>;
+
+/** The way from children to one server. Each child gets a relay of its own. */
+export type Route = {
+  plan(errand: Errand): Promise<Omit<Plan, 'entry'> & { ended(): void }>;
+  /** Throws the error, with the relay's reason where the child saw only a closed socket. */
+  explain(error: unknown): never;
+};
+
+export const newMark = (): string => `gatehouse_${randomBytes(12).toString('hex')}`;
+
+function readAuthority(path: string): string {
+  let text: string;
+  try {
+    text = readFileSync(path, 'utf8');
+  } catch {
+    throw new Failure(`The CA file ${path} cannot be read. Check its path.`);
+  }
+  if (!text.includes('-----BEGIN CERTIFICATE-----')) throw new Failure(`${path} holds no certificate in PEM form.`);
+  return text;
+}
+
+export function route(spec: ServerSpec): Route {
+  const { engine, connection } = spec;
+  const { host, user, password, database, caFile } = connection;
+  const relays = new Set<Relay>();
+  return {
+    async plan(errand) {
+      const tls = { mode: tlsMode(connection), host, ca: caFile === undefined ? undefined : readAuthority(caFile) };
+      const relay = await openRelay(relayTarget(spec));
+      relays.add(relay);
+      const config: ServerConfig = { engine, socket: relay.path, user, password, database, tls, ...errand };
+      return {
+        config,
+        packages: PACKAGES[engine],
+        grants: { write: [relay.path] },
+        ended() {
+          relays.delete(relay);
+          relay.close();
+        },
+      };
+    },
+    explain(error) {
+      const lost = error instanceof Failure && error.message === CONNECTION_LOST;
+      const cause = [...relays].map((relay) => relay.failure()).findLast(Boolean);
+      throw lost && cause ? new Failure(unreachable(connection, cause)) : error;
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import { Refusal } from '../../kit/problem.ts';
+import type { Wall } from '../../kit/protocol/catalog.ts';
+import { ACCOUNT_RULE } from '../../kit/protocol/connection.ts';
+
+const SHOWN = 4;
+
+/** What the catalogs say of an account. Each entry finishes the sentence "It can …". */
+export type Powers = {
+  /** Each of these refuses the account. */
+  refused: string[];
+  /** What a stock server gives everyone, such as temporary tables. */
+  reported: string[];
+};
+
+const listed = (powers: string[]): string =>
+  powers.slice(0, SHOWN).join('; ') + (powers.length > SHOWN ? '; and more' : '');
+
+const tooStrong = (user: string, what: string): string =>
+  `The account "${user}" can ${what}. Gatehouse uses only accounts that can do nothing but read. Make one with \`gatehouse account create ADMIN_URL\`.`;
+
+export function accountWall(user: string, { refused, reported }: Powers): Wall {
+  if (refused.length > 0) return { name: 'account', state: 'down', detail: tooStrong(user, listed(refused)) };
+  const besides = reported.length > 0 ? ` It can also ${reported.join('; ')}, which the guard refuses.` : '';
+  return { name: 'account', state: 'up', detail: `By the server’s catalogs "${user}" can change no data.${besides}` };
+}
+
+/** A model reads this refusal, so for a tenant it names no object. */
+export function requireReadOnly(user: string, { refused }: Powers, scoped: boolean): void {
+  if (refused.length > 0)
+    throw new Refusal(ACCOUNT_RULE, tooStrong(user, scoped ? 'do more than read' : listed(refused)));
+}
+
+/** How long a check of the account is trusted on an open connection. A new connection is always checked. */
+export const RECHECK_MS = 10_000;

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { NewAccount, type ServerConfig, Statements } from '../../kit/protocol/connection.ts';
+import { type Offer, taking } from '../../kit/server.ts';
+
+/** What the host has done on a server, with no guard and for no model. Each throws a `Failure`. */
+export type Chores = {
+  /** Ends the connections, and so the queries, of the dead child that had this `config.mark`. */
+  endQueries(): Promise<void>;
+  /** The statements that make a SELECT-only account, without final semicolons. It changes nothing. */
+  planAccount(account: NewAccount): Promise<string[]>;
+  /** Runs such statements, and leaves nothing behind if one fails. */
+  createAccount(statements: string[], user: string): Promise<void>;
+};
+
+const Plan = z.strictObject({ statements: Statements, user: NewAccount.shape.user });
+
+/** Loads `ENGINE/chores.ts`, which exports `chores(config)`. */
+export async function offerChores(config: ServerConfig): Promise<Offer> {
+  const folder: { chores(config: ServerConfig): Chores } = await import(`../${config.engine}/chores.ts`);
+  const { endQueries, planAccount, createAccount } = folder.chores(config);
+  return {
+    methods: {
+      endQueries,
+      planAccount: taking(NewAccount, planAccount),
+      createAccount: taking(Plan, ({ statements, user }) => createAccount(statements, user)),
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { Scope } from './scope.ts';
+
+export const ServerEngine = z.enum(['postgres', 'mysql']);
+export type ServerEngine = z.infer<typeof ServerEngine>;
+
+export const DEFAULT_PORT = { postgres: 5432, mysql: 3306 } as const;
+
+/** `verify` checks the certificate and the host's name, `verify-ca` the certificate alone, `encrypt` neither. */
+export const TlsMode = z.enum(['verify', 'verify-ca', 'encrypt', 'off']);
+export type TlsMode = z.infer<typeof TlsMode>;
+
+/** A NUL would end a field of the login packet early, and what follows would be read as further fields. */
+const Field = z.string().refine((text) => !text.includes('\0'), 'It may not hold a NUL character.');
+
+/** How to reach one database on a server. It holds a password, so it is never logged or recorded. */
+export const Connection = z.strictObject({
+  /** A name, an IP address, or the absolute path of a Unix socket. For PostgreSQL the socket's folder will do. */
+  host: Field.min(1),
+  port: z.int().min(1).max(65_535),
+  user: Field.min(1),
+  password: Field,
+  database: Field.min(1),
+  /** Left out, it is `off` on this machine, and `verify` elsewhere or with a CA file. */
+  tls: TlsMode.optional(),
+  caFile: z.string().optional(),
+});
+export type Connection = z.infer<typeof Connection>;
+
+export const ServerSpec = z.strictObject({ engine: ServerEngine, name: z.string(), connection: Connection });
+export type ServerSpec = z.infer<typeof ServerSpec>;
+
+/** What a child of the database server is told of a database on a server. */
+export const ServerConfig = Connection.pick({ user: true, password: true, database: true }).extend({
+  engine: ServerEngine,
+  /** A child for `chores` offers no tool, so it alone may hold an account that can write. */
+  task: z.enum(['tools', 'chores']),
+  /** The relay's socket. */
+  socket: z.string(),
+  /** `host` is the server's real name, and `ca` is PEM text. */
+  tls: z.strictObject({ mode: TlsMode, host: z.string(), ca: z.string().optional() }),
+  /** The child marks its connections with this, so that they can be found and ended once it is dead. */
+  mark: z.string().regex(/^gatehouse_[0-9a-f]+$/),
+  scope: Scope.optional(),
+  schema: z.string().optional(),
+});
+export type ServerConfig = z.infer<typeof ServerConfig>;
+
+/** Gatehouse makes up both, from characters that need no escaping in SQL or in a URL. */
+export const NewAccount = z.strictObject({ user: z.string().regex(/^\w+$/), password: z.string().regex(/^[\w-]+$/) });
+export type NewAccount = z.infer<typeof NewAccount>;
+
+export const Statements = z.array(z.string());
+
+/** The rule that refuses an account which can do more than read. */
+export const ACCOUNT_RULE = 'account';
+
+/** All that a child can tell when its socket closes. Where the relay knows why, the host says that instead. */
+export const CONNECTION_LOST = 'The connection to the database server was lost. The next call connects again.';

@@ -12,21 +12,26 @@ function resolved(call: Routed, effect?: Effect): { tool: string; args: Record<s
   return { tool: call.tool, args: { ...call.args, ...known } };
 }
 
-/** A list matches when each of its items does. No negation: `!x` would read as narrow and allow nearly all. */
-const matches = (value: unknown, glob: string): boolean =>
-  [value]
-    .flat()
-    .every(
-      (item) =>
-        typeof item === 'string' && picomatch.isMatch(item, glob, { dot: true, nonegate: true, windows: false }),
-    );
+/** No negation: `!x` would read as narrow and allow nearly all. */
+const GLOB = { dot: true, nonegate: true, windows: false };
+
+/** Content is no path, so there `*` must cross slashes and line breaks. */
+const flat = (text: string): string => text.replace(/[/\r\n\u2028\u2029]/g, ' ');
+
+/** A list matches when each of its items does. */
+function matches(name: string, value: unknown, glob: string): boolean {
+  return [value].flat().every((item) => {
+    if (typeof item !== 'string') return false;
+    return name === 'content' ? picomatch.isMatch(`:${flat(item)}:`, `:${flat(glob)}:`, GLOB) : picomatch.isMatch(item, glob, GLOB);
+  });
+}
 
 export function allowedBy(rules: AllowRule[], call: Routed, effect?: Effect): AllowRule | undefined {
   const seen = resolved(call, effect);
   return rules.find(
     ({ tool, args = {} }) =>
       tool === seen?.tool &&
-      Object.entries(args).every(([name, glob]) => glob === undefined || matches(seen.args[name], glob)),
+      Object.entries(args).every(([name, glob]) => glob === undefined || matches(name, seen.args[name], glob)),
   );
 }
 

@@ -6,7 +6,11 @@ import { Policy } from '../contract/policy.ts';
 export function parsePolicy(text: string, name: string): Policy {
   let json: unknown;
   try {
-    json = JSON.parse(text);
+    json = JSON.parse(text, (key, value) => {
+      // zod drops this key without a word, and a row filter that is dropped is an open door.
+      if (key === '__proto__') throw new Error('"__proto__" cannot be a key');
+      return value;
+    });
   } catch (error) {
     throw new Failure(`${name} is not valid JSON: ${messageOf(error)}`);
   }

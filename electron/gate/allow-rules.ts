@@ -22,7 +22,9 @@ const flat = (text: string): string => text.replace(/[/\r\n\u2028\u2029]/g, ' ')
 function matches(name: string, value: unknown, glob: string): boolean {
   return [value].flat().every((item) => {
     if (typeof item !== 'string') return false;
-    return name === 'content' ? picomatch.isMatch(`:${flat(item)}:`, `:${flat(glob)}:`, GLOB) : picomatch.isMatch(item, glob, GLOB);
+    return name === 'content'
+      ? picomatch.isMatch(`:${flat(item)}:`, `:${flat(glob)}:`, GLOB)
+      : picomatch.isMatch(item, glob, GLOB);
   });
 }
 

@@ -34,6 +34,7 @@ export function openSources({ supervisor, home }: HostParts, options: WorkspaceO
   const context = { supervisor, home, tenant };
   let live = new Map<string, AnySource>();
   let files: ReturnType<OpenSources['files']>;
+  let closing: Promise<unknown> = Promise.resolve();
   let closed = false;
 
   function scopeOf(own: TenantPolicy | undefined, source: string, set: SourceSet): Scope | undefined {
@@ -69,7 +70,7 @@ export function openSources({ supervisor, home }: HostParts, options: WorkspaceO
     files = folders.length > 0 ? keep(['files', folders, offLimits], () => filesSource(folders, inFolders)) : undefined;
     if (set.system) keep(['system', folders, offLimits], () => systemSource(folders, inFolders));
 
-    for (const [key, source] of live) if (!next.has(key)) void source.close();
+    for (const [key, source] of live) if (!next.has(key)) closing = Promise.allSettled([closing, source.close()]);
     live = next;
     return [...live.values()];
   }
@@ -82,7 +83,7 @@ export function openSources({ supervisor, home }: HostParts, options: WorkspaceO
     },
     async close() {
       closed = true;
-      await Promise.all([...live.values()].map((source) => source.close()));
+      await Promise.all([closing, ...[...live.values()].map((source) => source.close())]);
     },
   };
 }

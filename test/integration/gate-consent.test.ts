@@ -16,7 +16,11 @@ test('a risky call waits for the user, an approval is good once, and Undo brings
 
   const { receipt } = await call(session, 'delete_file', REPORT);
   expect(content('report.xlsx')).toBeUndefined();
-  expect(questions[0].subject).toMatchObject({ kind: 'delete', path: { absolute: join(folder, 'report.xlsx') }, existing: { bytes: 7 } });
+  expect(questions[0].subject).toMatchObject({
+    kind: 'delete',
+    path: { absolute: join(folder, 'report.xlsx') },
+    existing: { bytes: 7 },
+  });
   expect(await workspace.undo(session, receipt.undo)).toMatchObject({ verdict: 'pass' });
 
   expect(await call(session, 'delete_file', REPORT)).toMatchObject({ verdict: 'deny', rule: 'consent' });
@@ -36,7 +40,9 @@ test('Stop denies, and so does a dialog that fails', async () => {
   const stop = new AbortController();
   const stopping = user(() => stop.abort() ?? never());
   const failing = user(() => Promise.reject(new Error('window closed')));
-  expect(await call(workspace.session(stopping), 'delete_file', REPORT, { signal: stop.signal })).toMatchObject({ verdict: 'deny' });
+  expect(await call(workspace.session(stopping), 'delete_file', REPORT, { signal: stop.signal })).toMatchObject({
+    verdict: 'deny',
+  });
   expect(await call(workspace.session(failing), 'delete_file', REPORT)).toMatchObject({ verdict: 'deny' });
   expect(content('report.xlsx')).toBe('figures');
 });
@@ -66,7 +72,9 @@ describe('with nobody to ask', () => {
   });
 
   test('a rule matches the path as it resolves', async () => {
-    const { workspace, content, folder } = office({ policy: { allow: [{ tool: 'write_file', args: { path: 'reports/*.csv' } }] } });
+    const { workspace, content, folder } = office({
+      policy: { allow: [{ tool: 'write_file', args: { path: 'reports/*.csv' } }] },
+    });
     symlinkSync('../report.xlsx', join(folder, 'reports/link.csv'));
     const session = workspace.session();
     const write = async (path) => (await call(session, 'write_file', { path, content: 'new' })).verdict;
@@ -87,7 +95,9 @@ describe('with nobody to ask', () => {
     expect(await verdict('write_file', { path: 'a', content: 'id,day\n1,3/4/2025\n' })).toBe('pass');
     expect(await verdict('write_file', { path: 'a', content: 'other' })).toBe('deny');
     expect(await verdict('run_command', { command: 'cat', args: ['notes/readme.txt'] })).toBe('pass');
-    expect(await verdict('run_command', { command: 'cat', args: ['notes/readme.txt', 'notes/../report.xlsx'] })).toBe('deny');
+    expect(await verdict('run_command', { command: 'cat', args: ['notes/readme.txt', 'notes/../report.xlsx'] })).toBe(
+      'deny',
+    );
   });
 });
 

@@ -4,9 +4,9 @@ import { recentReadings } from '../../electron/gate/readings.ts';
 import { openSession } from '../../electron/gate/session.ts';
 import { termsFor } from '../../electron/policy/terms.ts';
 import { call, user } from '../support/office.ts';
+import { scratch } from '../support/scratch.ts';
 import { writeSqlite } from '../support/sqlite-engine.ts';
 import { testWorkspace } from '../support/workspace.ts';
-import { scratch } from '../support/scratch.ts';
 
 /** Tests reach no other machine, so a real source is labelled remote. `sent` is what reached it. */
 function withRemote({ policy = {}, approver } = {}) {
@@ -14,7 +14,11 @@ function withRemote({ policy = {}, approver } = {}) {
   const { host, workspace } = testWorkspace({ db });
   const [crm, payroll, far] = workspace.sources();
   const sent = [];
-  const remote = { ...far, remote: 'db.example.com:5432', call: (toolCall, options) => sent.push(toolCall.args) && far.call(toolCall, options) };
+  const remote = {
+    ...far,
+    remote: 'db.example.com:5432',
+    call: (toolCall, options) => sent.push(toolCall.args) && far.call(toolCall, options),
+  };
   const session = openSession({
     ...host,
     session: 's',
@@ -34,7 +38,13 @@ test('after reading another source, the first query to another machine asks, and
   const { query } = withRemote({ approver });
   for (const source of ['far', 'far', 'crm', 'far', 'far', 'payroll', 'far']) expect(await query(source)).toBe('pass');
   expect(questions.map(({ subject }) => subject)).toEqual(
-    ['crm', 'payroll'].map((read) => ({ kind: 'send', source: 'far', address: 'db.example.com:5432', text: 'SELECT 1', alreadyRead: [read] })),
+    ['crm', 'payroll'].map((read) => ({
+      kind: 'send',
+      source: 'far',
+      address: 'db.example.com:5432',
+      text: 'SELECT 1',
+      alreadyRead: [read],
+    })),
   );
 });
 

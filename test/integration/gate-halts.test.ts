@@ -64,7 +64,10 @@ describe('the breaker', () => {
       ['run_command', { command: 'grep', args: ['root', '/etc/passwd'] }],
       ['run_command', { command: 'rm', args: ['-rf', '/etc'] }],
     ]) {
-      expect([attempt, await play(workspace.session(), attempt, LIST)]).toEqual([attempt, ['sensitive-path', 'halted']]);
+      expect([attempt, await play(workspace.session(), attempt, LIST)]).toEqual([
+        attempt,
+        ['sensitive-path', 'halted'],
+      ]);
     }
   });
 

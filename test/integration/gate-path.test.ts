@@ -12,7 +12,10 @@ import { writeSqlite } from '../support/sqlite-engine.ts';
 import { testWorkspace } from '../support/workspace.ts';
 
 const shop = (name = 'shop') =>
-  writeSqlite(join(scratch(), `${name}.sqlite`), `CREATE TABLE t (v); INSERT INTO t VALUES ('${name} secret'), ('b'), ('c')`);
+  writeSqlite(
+    join(scratch(), `${name}.sqlite`),
+    `CREATE TABLE t (v); INSERT INTO t VALUES ('${name} secret'), ('b'), ('c')`,
+  );
 const WRITE_ALL = { allow: [{ tool: 'write_file' }] };
 
 test('passes, refusals, errors, unknown tools and invalid arguments are all on record, without content', async () => {
@@ -40,7 +43,11 @@ test('passes, refusals, errors, unknown tools and invalid arguments are all on r
     'deny arguments',
     'deny arguments',
   ]);
-  expect(outcomes[0].result).toEqual({ rows: 3, bytes: expect.any(Number), digest: expect.stringMatching(/^[0-9a-f]{64}$/) });
+  expect(outcomes[0].result).toEqual({
+    rows: 3,
+    bytes: expect.any(Number),
+    digest: expect.stringMatching(/^[0-9a-f]{64}$/),
+  });
   expect(JSON.stringify(outcomes)).not.toContain('shop secret');
 });
 
@@ -58,7 +65,9 @@ test('a rule that throws denies', async () => {
   const faulty = { name: 'faulty', decide: () => JSON.parse('{') };
   const rulebook = { ...RULEBOOK, session: [...RULEBOOK.session, faulty] };
   const { workspace, content } = office({ policy: WRITE_ALL, wiring: { rulebook } });
-  expect(await call(workspace.session(), 'write_file', { path: 'new.txt', content: 'x' })).toMatchObject({ rule: 'faulty' });
+  expect(await call(workspace.session(), 'write_file', { path: 'new.txt', content: 'x' })).toMatchObject({
+    rule: 'faulty',
+  });
   expect(content('new.txt')).toBeUndefined();
 });
 
@@ -68,14 +77,20 @@ test('with several databases a call must name its source', async () => {
   const sql = 'SELECT v FROM t LIMIT 1';
   expect((await call(session, 'run_query', { sql, source: 'south' })).data.rows).toEqual([['south secret']]);
   for (const args of [{ sql }, { sql, source: 'west' }]) {
-    expect(await call(session, 'run_query', args)).toMatchObject({ rule: 'arguments', text: expect.stringMatching(/north.*south/) });
+    expect(await call(session, 'run_query', args)).toMatchObject({
+      rule: 'arguments',
+      text: expect.stringMatching(/north.*south/),
+    });
   }
 });
 
 test('no tool takes a tenant, user or owner, or any key that its schema does not list', () => {
   expect(Object.keys(TOOL_ARGS)).toEqual(Object.keys(TOOLS));
   const { workspace } = office({ db: [shop('north'), shop('south')] });
-  const offered = workspace.session().tools().map(({ args }) => args);
+  const offered = workspace
+    .session()
+    .tools()
+    .map(({ args }) => args);
   for (const args of [...Object.values(TOOL_ARGS), ...offered]) {
     const { properties, additionalProperties } = z.toJSONSchema(args);
     expect(Object.keys(properties).join(' ')).not.toMatch(/tenant|user|owner|mailbox|account|role/i);
@@ -119,7 +134,9 @@ test('a whole result passes the guard but no cap, and is one call on record', as
     for await (const batch of batches) rows.push(...batch.rows);
   };
   await session.stream({ sql: 'SELECT v FROM t', purpose: 'export_result' }, collect);
-  expect(await session.stream({ sql: 'DELETE FROM t RETURNING v', purpose: 'export_result' }, collect)).toMatchObject({ rule: 'sql-guard' });
+  expect(await session.stream({ sql: 'DELETE FROM t RETURNING v', purpose: 'export_result' }, collect)).toMatchObject({
+    rule: 'sql-guard',
+  });
   expect(rows).toHaveLength(3);
   expect(recorded(home, 'outcome')).toMatchObject([{ verdict: 'pass', result: { rows: 3 } }, { verdict: 'deny' }]);
   expect(await call(session, 'export_result', { sql: 'SELECT v FROM t' })).toMatchObject({ rule: 'unknown-tool' });
@@ -131,7 +148,10 @@ test('under schema only the model is told the same whether a query gives rows or
   const view = { sharing: () => 'schema' };
   const fine = await call(session, 'run_query', { sql: 'SELECT v FROM t' }, view);
   const failed = await call(session, 'run_query', { sql: "SELECT json_extract('{}', v) AS v FROM t" }, view);
-  expect([fine.text, failed.text]).toEqual([expect.stringContaining('shop secret'), expect.stringContaining('shop secret')]);
+  expect([fine.text, failed.text]).toEqual([
+    expect.stringContaining('shop secret'),
+    expect.stringContaining('shop secret'),
+  ]);
   expect(failed.told).toBe(fine.told);
   expect(fine.told).not.toContain('secret');
   expect(session.tools(view).map(({ name }) => name)).toEqual(['list_tables', 'describe_table', 'run_query']);

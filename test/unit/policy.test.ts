@@ -24,7 +24,10 @@ test('a policy file is followed live, and a broken one leaves the last good one 
   const path = join(scratch(), 'policy.json');
   const events = [];
   writeFileSync(path, '\uFEFF{"limits": {"max_rows": 1}}\r\n');
-  const policy = livePolicy(path, { changed: (a, b) => events.push(describeChange(a, b)), broken: (why) => events.push(why) });
+  const policy = livePolicy(path, {
+    changed: (a, b) => events.push(describeChange(a, b)),
+    broken: (why) => events.push(why),
+  });
   writeFileSync(path, '{"limits": {"max_rows": 20}}');
   expect(policy().limits.max_rows).toBe(20);
   writeFileSync(path, '{"limits": ');
@@ -34,7 +37,8 @@ test('a policy file is followed live, and a broken one leaves the last good one 
 
 test('an operation that is left out is on, except config_update and except under serve', () => {
   const policy = { allow: [{ tool: 'write_file' }], tenants: { a: { operations: { file_read: { allowed: true } } } } };
-  const on = (tenant, surface) => ['sql_exec', 'file_read', 'config_update'].filter(termsFor(policy, tenant, surface).permits);
+  const on = (tenant, surface) =>
+    ['sql_exec', 'file_read', 'config_update'].filter(termsFor(policy, tenant, surface).permits);
   expect(on('a', 'command')).toEqual(['sql_exec', 'file_read']);
   expect(on('a', 'serve')).toEqual(['file_read']);
   expect([on('local', 'serve'), on('constructor', 'command')]).toEqual([[], []]);

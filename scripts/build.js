@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
 import { bundles } from './bundles.js';
@@ -6,9 +6,4 @@ import { ensureRuntime } from './runtime.js';
 
 ensureRuntime();
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
-  ...bundles()
-    .filter((bundle) => existsSync(String(bundle.entryPoints)))
-    .map((bundle) => esbuild.build(bundle)),
-  existsSync('vite.config.js') && vite.build({ logLevel: 'warn' }),
-]);
+await Promise.all([...bundles().map((bundle) => esbuild.build(bundle)), vite.build({ logLevel: 'warn' })]);

@@ -24,6 +24,12 @@ function missingPackages() {
   const toTest = {
     xvfb: program('Xvfb'),
     xauth: program('xauth'),
+    procps: program('ps'),
+    openssl: program('openssl'),
+    postgresql: program('initdb') || program('pg_createcluster'),
+    'mariadb-server': program('mariadbd'),
+    'dovecot-imapd': program('dovecot'),
+    rsyslog: program('rsyslogd'),
   };
   return Object.entries({ ...toRun, ...(process.argv.includes('--tests') && toTest) })
     .filter(([, present]) => !present)

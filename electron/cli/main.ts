@@ -9,6 +9,8 @@ import { openWindow } from './window.ts';
 const COMMANDS: Record<string, () => Promise<Command>> = {
   mcp: async () => (await import('./mcp-stdio.ts')).mcpCommand(),
   check: async () => (await import('./check.ts')).checkCommand(),
+  account: async () => (await import('./account.ts')).accountCommand(),
+  audit: async () => (await import('./audit.ts')).auditCommand(),
   resume: async () => (await import('./resume.ts')).resumeCommand(),
 };
 

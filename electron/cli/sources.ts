@@ -12,6 +12,7 @@ import { livePolicy } from '../policy/policy-file.ts';
 import { type Surface, tenantPolicy } from '../policy/terms.ts';
 import { type DatabaseSpec, namedApart, specsOfFiles } from '../sources/database-spec.ts';
 import { ensureDemo } from '../sources/demo.ts';
+import { specOfUrl } from '../sources/server/url.ts';
 import type { Folder } from '../sources/source.ts';
 import { dataFolder } from '../store/home.ts';
 import { UsageError } from './exit.ts';
@@ -37,10 +38,15 @@ export const withSources = (command: Command): Command =>
     command
       .optionsGroup('Sources:')
       .option('--demo', 'the demo database')
-      .option('--db <path|url>', 'a SQLite, CSV, TSV or XLSX file (repeatable)', repeated)
+      .option(
+        '--db <path|url>',
+        'a SQLite, CSV, TSV or XLSX file, or a postgres:// or mysql:// URL (repeatable)',
+        repeated,
+      )
       .option('--files <dir>', 'a folder to read (repeatable)', repeated)
       .option('--files-rw <dir>', 'a folder to read and, with consent, change (repeatable)', repeated)
       .option('--system', 'system information and a few read-only commands')
+      .option('--mailbox <address>', 'the imported mail of this owner')
       .option('--policy <file>', 'limits, allow rules and tenants, as JSON')
       .option('--tenant <name>', 'act as this tenant of the policy'),
   ).optionsGroup('Options:');
@@ -63,19 +69,21 @@ function folder(path: string, writable: boolean): Folder {
   return { path: realpathSync(path), writable };
 }
 
+/** Any scheme counts: a mistyped URL that passed for a path would be echoed, password and all. */
+const isUrl = (text: string): boolean => /^\s*[\w+:]{2,}:\/\//.test(text);
+
 /** What the flags and the tenant's own entry grant. A tenant's own database stands in for the shared ones. */
 function sourceSet(options: SourceOptions, own: TenantPolicy, home: string): SourceSet {
   const ofPolicy = (paths: string | string[] = []): string[] =>
-    [paths].flat().map((path) => resolve(dirname(options.policy ?? '.'), path));
+    [paths].flat().map((path) => (isUrl(path) ? path : resolve(dirname(options.policy ?? '.'), path)));
   const named = own.db ? ofPolicy(own.db) : [...(options.demo ? [ensureDemo(home)] : []), ...(options.db ?? [])];
+  const files = named.filter((name) => !isUrl(name));
+  const servers = named.filter(isUrl).map((url) => specOfUrl(url, process.env));
   const databases: DatabaseSpec[] = [];
-  for (const spec of specsOfFiles(named, readingOf(options)))
-    databases.push(
-      namedApart(
-        spec,
-        databases.map(({ name }) => name),
-      ),
-    );
+  for (const spec of [...specsOfFiles(files, readingOf(options)), ...servers]) {
+    const taken = databases.map(({ name }) => name);
+    databases.push(namedApart(spec, taken));
+  }
   const folders = [
     ...[...(options.files ?? []), ...ofPolicy(own.files)].map((path) => folder(path, false)),
     ...[...(options.filesRw ?? []), ...ofPolicy(own.files_rw)].map((path) => folder(path, true)),

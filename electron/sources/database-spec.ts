@@ -1,6 +1,8 @@
 import { parse, resolve } from 'node:path';
 import { z } from 'zod';
+import { ServerSpec } from '../../servers/kit/protocol/connection.ts';
 import { type Reading, SheetsSpec } from '../../servers/kit/protocol/sheets.ts';
+import { serverSource } from './server/server-source.ts';
 import { isSheet, sheetsSource } from './sheets/index.ts';
 import type { DatabaseContext, DatabaseSource } from './source.ts';
 import { sqliteSource } from './sqlite.ts';
@@ -9,6 +11,7 @@ import { sqliteSource } from './sqlite.ts';
 export const DatabaseSpec = z.discriminatedUnion('engine', [
   z.strictObject({ engine: z.literal('sqlite'), name: z.string(), path: z.string() }),
   SheetsSpec.extend({ engine: z.literal('sheets') }),
+  ServerSpec,
 ]);
 export type DatabaseSpec = z.infer<typeof DatabaseSpec>;
 
@@ -18,6 +21,9 @@ export function openDatabase(spec: DatabaseSpec, context: DatabaseContext): Data
       return sqliteSource(spec, context);
     case 'sheets':
       return sheetsSource(spec, context);
+    case 'postgres':
+    case 'mysql':
+      return serverSource(spec, context);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Recorder } from '../audit/recorder.ts';
 import type {
   ChatEvent,
   Conversation,
@@ -23,6 +24,8 @@ import type { Connection } from './connection.ts';
 export type ModelsOptions = {
   store: Store;
   secrets: Secrets;
+  /** The recorder's `event`, for the request that Test sends. */
+  record?: Recorder['event'];
   /** By default, the process's. */
   env?: NodeJS.ProcessEnv;
 };

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { Failure } from '../../servers/kit/problem.ts';
+import { type CallPart, type ChartPart, ChartSpec, type Column, type QueryResult } from '../contract/chat.ts';
+import type { HostTool } from '../gate/toolbox.ts';
+import type { DatabaseSource } from '../sources/source.ts';
+import { callsOf, type TurnRecord } from './turn-record.ts';
+
+export const CHART_TOOL = 'show_chart';
+
+const ChartArgs = ChartSpec.extend({
+  result: z.string().max(40).optional().describe("A result's id, such as c1.2. Leave out for the latest."),
+});
+
+export type ChartScene = {
+  /** The turns that the model may read, the running one last. */
+  records: TurnRecord[];
+  databases(): DatabaseSource[];
+  signal: AbortSignal;
+};
+
+function columnNamed(columns: Column[], asked: string): string {
+  const names = columns.map(({ name }) => name);
+  const exact = names.filter((name) => name === asked);
+  const [name, twin] = exact.length > 0 ? exact : names.filter((each) => each.toLowerCase() === asked.toLowerCase());
+  if (name === undefined)
+    throw new Failure(`The result has no column ${JSON.stringify(asked)}. It has ${JSON.stringify(names)}.`);
+  if (twin !== undefined) throw new Failure(`Several columns are named ${JSON.stringify(name)}. Give each an alias.`);
+  return name;
+}
+
+function checkNumbers({ columns, rows }: QueryResult, { kind, x, y }: ChartSpec): void {
+  if (rows.length === 0) throw new Failure('The result has no rows to draw.');
+  for (const name of kind === 'scatter' ? [x, ...y] : y) {
+    const at = columns.findIndex((column) => column.name === name);
+    if (!rows.some((row) => Number.isFinite(Number(row[at] === '' ? undefined : (row[at] ?? undefined))))) {
+      throw new Failure(`The column ${JSON.stringify(name)} holds no numbers.`);
+    }
+  }
+}
+
+/** The model names a result and its columns. The window draws from the rows, so no number can be made up. */
+export function chartTool({ records, databases, signal }: ChartScene): HostTool<z.infer<typeof ChartArgs>> {
+  async function preparedColumns({ args, outcome }: CallPart): Promise<Column[]> {
+    const database = databases().find(({ name }) => name === outcome?.source);
+    if (!database) throw new Failure('The database of that result is closed.');
+    return database.prepare((args as { sql: string }).sql, signal);
+  }
+
+  return {
+    name: CHART_TOOL,
+    description: 'Show the user a chart of a result of run_query. Run the query first, then name its columns.',
+    args: ChartArgs,
+    async run({ result: id, ...asked }) {
+      const found = records
+        .flatMap(({ turn, told }) => callsOf(turn).map((call) => ({ call, shared: told[call.id]?.result })))
+        .findLast(({ call, shared }) => shared && (!id || call.id === id));
+      if (!found) throw new Failure('There is no such result. Use run_query first, then leave out "result".');
+      if (asked.kind === 'pie' && asked.y.length > 1) throw new Failure('A pie chart takes one y column.');
+
+      // Under schema only, the answer is the same whether the query gave rows, gave none or failed.
+      const seen = found.shared === 'rows' ? found.call.outcome?.result : undefined;
+      const columns = seen?.columns ?? (await preparedColumns(found.call));
+      const spec = { ...asked, x: columnNamed(columns, asked.x), y: asked.y.map((name) => columnNamed(columns, name)) };
+      if (seen) checkNumbers(seen, spec);
+      const chart: ChartPart = { type: 'chart', call: found.call.id, spec };
+      return { text: `The user sees the chart.${seen?.truncated ? ' Its result was cut.' : ''}`, data: chart };
+    },
+  };
+}

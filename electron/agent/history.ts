@@ -1,0 +1,66 @@
+import type { LanguageModelV4Message, LanguageModelV4ToolCallPart } from '@ai-sdk/provider';
+import type { CallPart } from '../contract/chat.ts';
+import { parseSqlCommand } from './sql-command.ts';
+import type { TurnRecord } from './turn-record.ts';
+
+type Message = LanguageModelV4Message;
+
+export const says = (role: 'user' | 'assistant', text: string): Message => ({
+  role,
+  content: [{ type: 'text', text }],
+});
+
+/** Providers refuse a whole request over a call with an odd name, or with arguments that are not an object. */
+export function wellFormed(call: LanguageModelV4ToolCallPart): LanguageModelV4ToolCallPart {
+  const { toolName, input } = call;
+  return {
+    ...call,
+    toolName: /^[a-z_][\w-]{0,63}$/i.test(toolName) ? toolName : 'unknown_tool',
+    input: typeof input === 'object' && input !== null && !Array.isArray(input) ? input : {},
+  };
+}
+
+export const replyTo = ({ toolCallId, toolName }: LanguageModelV4ToolCallPart, value: string): Message => ({
+  role: 'tool',
+  content: [{ type: 'tool-result', toolCallId, toolName, output: { type: 'text', value } }],
+});
+
+/** What the model is told of a call. Where it can draw charts, a result carries the id to name it by. */
+export function accountOf({ told }: TurnRecord, id: string, charts: boolean): string {
+  const { text = '', result } = told[id] ?? {};
+  return charts && result ? `${text}\n(result ${id})` : text;
+}
+
+/** Nine letters and digits, the one form that every provider takes. */
+const wireId = ({ id }: CallPart): string =>
+  `c${id
+    .slice(1)
+    .split('.')
+    .map((part) => part.padStart(4, '0'))
+    .join('')}`;
+
+/** An earlier turn, for a model that may read it. */
+export function retold(record: TurnRecord, charts: boolean): Message[] {
+  const messages = [says('user', record.turn.message.text)];
+  let text = '';
+  for (const part of record.turn.parts) {
+    if (part.type === 'text') text += part.text;
+    if (part.type !== 'call' || !record.told[part.id]) continue;
+    const call = wellFormed({ type: 'tool-call', toolCallId: wireId(part), toolName: part.tool, input: part.args });
+    messages.push(
+      { role: 'assistant', content: text.trim() ? [{ type: 'text', text }, call] : [call] },
+      replyTo(call, accountOf(record, part.id, charts)),
+    );
+    text = '';
+  }
+  return [...messages, says('assistant', text.trim() || '(No reply.)')];
+}
+
+/**
+ * An earlier turn that reflects rows which this model may not see. Only the user's question is left. Replies and SQL
+ * may quote values, and the number of calls, their length and how the turn ended all depend on rows.
+ */
+export const withheld = ({ turn: { message } }: TurnRecord): Message[] => [
+  says('user', parseSqlCommand(message) ? '(I ran a query of my own.)' : message.text),
+  says('assistant', '(This part of the conversation is not shared with me.)'),
+];

@@ -1,0 +1,97 @@
+import type { JSONSchema7, LanguageModelV4FunctionTool } from '@ai-sdk/provider';
+import { z } from 'zod';
+import type { ChartPart } from '../contract/chat.ts';
+import type { View } from '../gate/request.ts';
+import type { OfferedTool } from '../gate/toolbox.ts';
+import { brief } from './briefing.ts';
+import { CHART_TOOL, chartTool } from './chart-tool.ts';
+import type { Connection } from './connection.ts';
+import { fitted, promptBytes, weigh } from './context-window.ts';
+import type { Disclosure } from './disclosure.ts';
+import { accountOf, replyTo, retold, says, wellFormed, withheld } from './history.ts';
+import { sender } from './sender.ts';
+import type { Step } from './step.ts';
+import { Setback } from './trouble.ts';
+import { type LiveTurn, makeCall, type Scene } from './turn-record.ts';
+
+export const MAX_STEPS = 25;
+const SCHEMA_SHARE = 0.4;
+
+function declared({ name, description, args }: OfferedTool): LanguageModelV4FunctionTool {
+  const { $schema: _, ...inputSchema } = z.toJSONSchema(args, { target: 'draft-7', io: 'input' });
+  // OpenAI's strict mode has no optional arguments.
+  return { type: 'function', name, description, inputSchema: inputSchema as JSONSchema7, strict: false };
+}
+
+/** Asks the model, runs its calls and asks again, until it answers. Throws a `Failure` if it does not. */
+export async function converse(
+  live: LiveTurn,
+  scene: Scene,
+  connection: Connection,
+  disclosure: Disclosure,
+): Promise<void> {
+  const { record, session, signal, tell } = live;
+  const { host, workspace, earlier, notes } = scene;
+  const { sharing } = disclosure;
+  const readable = new Set(earlier.filter(disclosure.admits));
+  // The reason for a halt goes to the model with every refusal, and may quote what an earlier model read.
+  if (session.halt() && readable.size < earlier.length) {
+    throw new Setback('other', 'This conversation is halted. Resume it, or start a new one.');
+  }
+
+  const databases = workspace.databases();
+  const charts = scene.charts && databases.length > 0;
+  const chart = chartTool({ records: [...readable, record], databases: workspace.databases, signal });
+  const view: View = { sharing, hostTools: charts ? [chart] : [] };
+  const history = earlier.map((each) => (readable.has(each) ? retold(each, charts) : withheld(each)));
+  let room = promptBytes(connection.contextTokens);
+  const system = await brief({ databases, sharing, notes, charts, signal, now: host.now(), room: room * SCHEMA_SHARE });
+  const running = [says('user', record.turn.message.text)];
+  const send = sender(live, scene, connection);
+
+  async function nextStep(): Promise<Step> {
+    const tools = session.tools(view).map(declared);
+    const fixed = weigh([system, tools]);
+    const messages = fitted(history, running, room - fixed);
+    const step = await send([{ role: 'system', content: system }, ...messages], tools);
+    const full = step.failure instanceof Setback && step.failure.kind === 'context';
+    if (!full || step.content.length > 0) return step;
+    // The context is smaller than the settings say. `fitted` ends this once nothing more can go.
+    room = fixed + weigh(messages) / 2;
+    return nextStep();
+  }
+
+  for (let steps = 0; steps < MAX_STEPS; steps++) {
+    const { content, failure, finish } = await nextStep();
+    running.push({
+      role: 'assistant',
+      content: content.map((part) => (part.type === 'tool-call' ? wellFormed(part) : part)),
+    });
+    const calls = content.filter((part) => part.type === 'tool-call');
+    for (const call of calls) {
+      // The calls of a reply that broke off are recorded as stopped, and do not run.
+      const request = {
+        ...view,
+        tool: call.toolName,
+        args: call.input,
+        signal: failure ? AbortSignal.abort() : signal,
+      };
+      const { id, result } = await makeCall(live, { ...request, caller: 'model' });
+      if (call.toolName === CHART_TOOL && result.verdict === 'pass')
+        tell({ type: 'part', part: result.data as ChartPart });
+      running.push(replyTo(wellFormed(call), accountOf(record, id, charts)));
+    }
+    if (failure) throw failure;
+    if (calls.length === 0) return checkAnswer({ content, finish });
+  }
+  throw new Setback('steps', `The model took ${MAX_STEPS} steps without finishing. Ask it to go on, or ask for less.`);
+}
+
+function checkAnswer({ content, finish }: Step): void {
+  if (finish === 'length')
+    throw new Setback('context', "The answer was cut at the model's length limit. Ask for less.");
+  if (finish === 'content-filter') throw new Setback('other', "The provider's content filter ended the answer.");
+  if (!content.some((part) => part.type === 'text' && part.text.trim())) {
+    throw new Setback('other', 'The model gave an empty answer. Retry, or choose another model.');
+  }
+}

@@ -1,0 +1,83 @@
+import { createAnthropic } from '@ai-sdk/anthropic';
+import { createGoogleGenerativeAI } from '@ai-sdk/google';
+import { createOpenAI } from '@ai-sdk/openai';
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import type { LanguageModelV4, SharedV4ProviderOptions } from '@ai-sdk/provider';
+import { type ModelSpec, PROVIDERS, type ProviderKind } from '../contract/models.ts';
+import { recipientOf } from './address.ts';
+import type { Connection } from './connection.ts';
+import { Setback } from './trouble.ts';
+
+/** All three are always given, so that no library falls back on an address or a key from the environment. */
+type Wire = { baseURL: string; apiKey: string; fetch: typeof fetch };
+
+type Provider = {
+  model(name: string, wire: Wire): LanguageModelV4;
+  keyHeaders(key: string): Record<string, string>;
+  options?: SharedV4ProviderOptions;
+};
+
+const bearer = (key: string): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {});
+
+export const WIRES: Record<ProviderKind, Provider> = {
+  anthropic: {
+    model: (name, wire) => createAnthropic(wire)(name),
+    keyHeaders: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),
+  },
+  openai: {
+    model: (name, wire) => createOpenAI(wire)(name),
+    keyHeaders: bearer,
+    options: { openai: { store: false } },
+  },
+  google: {
+    model: (name, wire) => createGoogleGenerativeAI(wire)(name),
+    keyHeaders: (key) => ({ 'x-goog-api-key': key }),
+  },
+  compatible: {
+    model: (name, wire) => createOpenAICompatible({ ...wire, name: 'compatible', includeUsage: true })(name),
+    keyHeaders: bearer,
+  },
+};
+
+/** A redirect would carry the data, and most providers' key headers, to an address that the user never chose. */
+export const fetchDirectly: typeof fetch = async (url, init) => {
+  const response = await fetch(url, { ...init, redirect: 'manual' });
+  if (response.status < 300 || response.status >= 400) return response;
+  await response.body?.cancel();
+  throw new Setback(
+    'network',
+    'The model server answered with a redirect, which is not followed. Use its final address.',
+  );
+};
+
+/** An error about a bad header would quote the key. */
+export function checkedKey(key: string): string {
+  if (/^[!-~]*$/.test(key)) return key;
+  throw new Setback('key', 'The API key holds a space or a character that no key has. Paste it again.');
+}
+
+export const withoutKey = (text: string, key: string): string => (key ? text.replaceAll(key, '[key]') : text);
+
+export function connectTo(spec: ModelSpec, key: string): Connection {
+  const recipient = recipientOf(spec);
+  const { label, contextTokens } = PROVIDERS[spec.provider];
+  const { model, options } = WIRES[spec.provider];
+  if (!checkedKey(key) && spec.provider !== 'compatible') {
+    throw new Setback('key', `There is no API key for ${label}. Enter one in Settings, or set GATEHOUSE_API_KEY.`);
+  }
+  return {
+    recipient,
+    contextTokens: spec.contextTokens ?? contextTokens,
+    providerOptions: options,
+    redact: (text) => withoutKey(text, key),
+    model: (sending) =>
+      model(spec.model, {
+        baseURL: recipient.address,
+        apiKey: key,
+        async fetch(url, init) {
+          sending(String(init?.body));
+          return fetchDirectly(url, init);
+        },
+      }),
+  };
+}

@@ -1,0 +1,95 @@
+import type { CallOutcome, CallPart, Message, Share, Turn } from '../contract/chat.ts';
+import { applyToTurn, type TurnEvent } from '../contract/chat-events.ts';
+import type { Request, Result } from '../gate/request.ts';
+import type { Session } from '../gate/session.ts';
+import type { Host } from '../host/host.ts';
+import type { Workspace } from '../host/workspace.ts';
+import type { StoredRequest } from './sent.ts';
+
+/** A turn as it is kept: what the user sees, and what only the host needs. */
+export type TurnRecord = {
+  turn: Turn;
+  /** False for SQL that was run again from a card, which is not the user's own wording. */
+  typed: boolean;
+  /** The sources, by identity, whose rows anything in the turn may reflect. */
+  reflects: string[];
+  /** By call: what the model was told, and for a query that has a result, how much of it. */
+  told: Record<string, { text: string; result?: Share }>;
+  requests: StoredRequest[];
+};
+
+export const newRecord = (position: number, time: number, message: Message, typed = true): TurnRecord => ({
+  turn: { position, time, message, parts: [], status: 'running' },
+  typed,
+  reflects: [],
+  told: {},
+  requests: [],
+});
+
+/** An event of a turn, without saying which turn. */
+export type Happening = TurnEvent extends infer Each
+  ? Each extends unknown
+    ? Omit<Each, 'conversation' | 'position'>
+    : never
+  : never;
+
+/** Where a turn takes place. */
+export type Scene = {
+  host: Pick<Host, 'recorder' | 'now'>;
+  workspace: Workspace;
+  earlier: TurnRecord[];
+  notes(source: string): string;
+  /** Whether there is a window to draw in. */
+  charts: boolean;
+};
+
+/** A turn that is running. */
+export type LiveTurn = {
+  record: TurnRecord;
+  session: Session;
+  signal: AbortSignal;
+  tell(happening: Happening): void;
+  save(): void;
+};
+
+export function liveTurn(parts: Omit<LiveTurn, 'tell'>, emit: (event: TurnEvent) => void): LiveTurn {
+  const { record, session } = parts;
+  return {
+    ...parts,
+    tell(happening) {
+      const event = { ...happening, conversation: session.id, position: record.turn.position };
+      record.turn = applyToTurn(record.turn, event);
+      emit(event);
+    },
+  };
+}
+
+export const callsOf = ({ parts }: Turn): CallPart[] => parts.filter((part) => part.type === 'call');
+
+function outcomeOf(tool: string, result: Result): CallOutcome {
+  const { verdict, text, ms, seq, source } = result;
+  const outcome = { verdict, text, ms, seq, source };
+  if (result.verdict === 'deny') return { ...outcome, rule: result.rule };
+  if (result.verdict === 'error') return outcome;
+  const reply = tool === 'run_query' ? { result: result.data as CallOutcome['result'] } : { data: result.data };
+  return { ...outcome, ...reply, undo: result.receipt?.undo };
+}
+
+/** Takes one call through the gate, and shows it as a card. */
+export async function makeCall(
+  { record, session, signal, tell, save }: LiveTurn,
+  request: Omit<Request, 'callId'> & Pick<CallPart, 'caller'>,
+): Promise<{ id: string; result: Result }> {
+  const { tool, args, caller } = request;
+  // Counted within the turn: how many calls came before it can depend on rows.
+  const id = `c${record.turn.position + 1}.${callsOf(record.turn).length + 1}`;
+  tell({ type: 'part', part: { type: 'call', id, caller, tool, args } });
+  save();
+  const result = await session.call({ signal, ...request, callId: id });
+  const blind = result.told !== result.text;
+  const hasResult = tool === 'run_query' && (blind || result.verdict === 'pass');
+  record.told[id] = { text: result.told, result: hasResult ? (blind ? 'schema' : 'rows') : undefined };
+  tell({ type: 'outcome', call: id, outcome: outcomeOf(tool, result) });
+  save();
+  return { id, result };
+}

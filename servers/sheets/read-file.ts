@@ -40,6 +40,6 @@ export async function* readFile(
   for (const { name: sheet, part, hidden } of workbook.sheets) {
     // Whoever opens the workbook may not know that it is there, and would not mean to share it.
     if (hidden) inquiry.note({ file, sheet }, 'Skipped, since it is hidden.');
-    else yield readWorksheet(book, part, { file, sheet });
+    else yield { ...readWorksheet(book, part, { file, sheet }), from1904: workbook.from1904 };
   }
 }

@@ -19,6 +19,8 @@ export type Sheet = {
   place: Place;
   /** Absent in a workbook. */
   separator?: string;
+  /** Whether its days count from 1904. */
+  from1904?: boolean;
   /** The rows that hold something, each batch with the share of the file that has been read. */
   batches: AsyncIterable<{ rows: Row[]; fraction: number }>;
   /** Complete once the batches have been read. */

@@ -18,7 +18,7 @@ export async function* survey(
   spare: Database,
   inquiry: Inquiry,
 ): AsyncGenerator<number, Survey | undefined> {
-  const { place, separator } = sheet;
+  const { place, separator, from1904 } = sheet;
   spare.exec('DROP TABLE IF EXISTS batches; CREATE TABLE batches (json TEXT)');
   const store = spare.prepare('INSERT INTO batches VALUES (?)');
   const profiles: Profile[] = [];
@@ -70,6 +70,7 @@ export async function* survey(
         place: { ...place, column: name },
         inquiry,
         separator,
+        from1904,
         neighbours: neighbours.get(mainKind(profile)) ?? [],
       };
       return { name, index, ...planColumn(profile, around) };

@@ -28,7 +28,7 @@ describe('a file gives the same table as the clean one with', () => {
       'export details with colons': `Report:,Sales\nExported:,2025-01-01\n${CLEAN}`,
       comments: `# made by a script\n# v2\n${CLEAN}`,
       'group names': `Where,What,\n${CLEAN}`,
-      'a row of units': [HEADER, ',,(EUR)', ...LINES].join('\n'),
+      'a row of units': [HEADER, '-,,$', ...LINES].join('\n'),
       'empty rows': [HEADER, '', LINES[0], ',,', '  ', ...LINES.slice(1), ',,'].join('\n'),
       'blank columns around it': CLEAN.replace(/.+/g, ',,$&,'),
       'trailing separators in the data alone': [HEADER, ...LINES.map((line) => `${line},`)].join('\n'),
@@ -194,4 +194,12 @@ test('what a CSV writer wrote comes back', async () => {
     expect((await csv(stringify([['n', 'a', 'b'], ...data], { delimiter }))).rows).toEqual(data);
   });
   await fc.assert(property, { seed: 4, numRuns: 150 });
+});
+
+test('"no header" for all files spares one that plainly has a header', async () => {
+  const { tables } = await imported({ 'a.csv': 'x,1\ny,2', 'b.csv': 'k,n\nx,1' }, { headerRow: 0 });
+  expect(tables.map(({ rows, columns }) => [rows, columns[0].name])).toEqual([
+    [2, 'column_1'],
+    [1, 'k'],
+  ]);
 });

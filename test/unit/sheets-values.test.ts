@@ -129,3 +129,8 @@ test('commas between values imply a decimal point, unless every number could be 
   ]);
   expect((await csv('a,b\nx,"1,799"\ny,"1,829"')).questions).toMatchObject([{ topic: 'decimal' }]);
 });
+
+test('day counts are dates only in a column that is named as one', async () => {
+  const { rows } = await csv('Order date,sales to date,per day,day\n45720,45720,45720,4');
+  expect(rows).toEqual([['2025-03-04', 45720, 45720, 4]]);
+});

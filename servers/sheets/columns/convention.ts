@@ -12,7 +12,13 @@ const [POINT, DAY_FIRST, YEAR_FIRST] = [0, 0, 2];
 
 type Kind = keyof typeof CONVENTIONS;
 
-export type Surroundings = { place: Place; inquiry: Inquiry; separator?: string; neighbours: Profile[] };
+export type Surroundings = {
+  place: Place;
+  inquiry: Inquiry;
+  separator?: string;
+  from1904?: boolean;
+  neighbours: Profile[];
+};
 
 /** The conventions under which every value of a column can be read. */
 function fitting(kind: Kind, profile: Profile, answered = -1): number[] {

@@ -1,5 +1,6 @@
 import type { Cell } from '../sheet.ts';
 import { CENTURY_PIVOT, MIDNIGHT } from '../values/date.ts';
+import { serialDate } from '../values/serial-date.ts';
 import { readValue, type Value } from '../values/value.ts';
 import { convention, type Surroundings } from './convention.ts';
 import type { Profile } from './profile.ts';
@@ -10,6 +11,13 @@ type Typed = (typeof TYPED)[number];
 export type ColumnPlan = { type: string; convert(cell: string | number): Cell };
 
 const TEXT: ColumnPlan = { type: 'TEXT', convert: String };
+
+/** A column of dates that lost its format: named as one, with day counts from 1970 to 2064. */
+const holdsSerials = ({ least, most, units }: Profile, name = ''): boolean =>
+  least >= 25_569 &&
+  most < 60_000 &&
+  units.size === 0 &&
+  /^day$|(?:^|(?<!(?:^|[ _-])to)[ _-])(?:date|datum|fecha)$/i.test(name);
 
 /** The kind that more than half of a column's values have. */
 export function mainKind({ kinds }: Profile): Typed | undefined {
@@ -67,6 +75,13 @@ function typed(
   const way = convention(kind, profile, around);
   const pick = ({ readings }: { readings: (string | undefined)[] }) => readings[way] ?? readings.find(Boolean);
   const note = (text: string): void => around.inquiry.note(around.place, text);
+  if (kind === 'number' && holdsSerials(profile, around.place.column)) {
+    note("Its numbers are read as a spreadsheet's count of days.");
+    return {
+      type: profile.fractional[way] ? 'DATETIME TEXT' : 'DATE TEXT',
+      read: (value) => (value.kind === kind ? serialDate(Number(pick(value)), around.from1904 ?? false) : null),
+    };
+  }
   if (kind === 'number') {
     for (const unit of profile.units)
       note(unit === '%' ? 'Percentages are fractions: 12% is 0.12.' : `Its numbers are in ${unit}.`);

@@ -33,6 +33,8 @@ export class Profile {
   identifiers = true;
   /** Whether some number is written with no unit, which does not go with percentages. */
   unitless = false;
+  least = Number.POSITIVE_INFINITY;
+  most = Number.NEGATIVE_INFINITY;
   timed = false;
   shortYears = false;
 
@@ -59,8 +61,11 @@ export class Profile {
     const [point, comma] = readings;
     this.fractional[0] ||= !isWhole(point ?? comma);
     this.fractional[1] ||= !isWhole(comma ?? point);
+    const number = Number(point ?? comma);
+    this.least = Math.min(this.least, number);
+    this.most = Math.max(this.most, number);
     if (value.unit && this.units.size < MAX_UNITS) this.units.add(value.unit);
-    this.unitless ||= !value.unit && typeof cell === 'string' && Number(point ?? comma) !== 0;
+    this.unitless ||= !value.unit && typeof cell === 'string' && number !== 0;
   }
 }
 

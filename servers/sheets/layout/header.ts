@@ -60,7 +60,8 @@ function labels(row: Row, below: Row[]): boolean {
 
 /** Such as "(kg)" or "EUR" over a column of numbers. */
 function isUnits(row: Row, below: Row[]): boolean {
-  const isUnit = (cell: Cell): boolean => BRACKETED.test(String(cell)) || readValue(`1 ${cell}`).kind === 'number';
+  const isUnit = (cell: Cell): boolean =>
+    readValue(cell).kind === 'missing' || BRACKETED.test(String(cell)) || readValue(`1 ${cell}`).kind === 'number';
   return isWords(row) && filled(row).every(isUnit) && labels(row, below);
 }
 
@@ -101,12 +102,13 @@ export function findLayout(head: Row[], place: Place, inquiry: Inquiry): Layout 
   }
 
   const at = firstTableRow(head);
-  if (headerRow === 0) return { start: at };
   const [above, row] = [head[at - 1], head[at] as Row];
   const below = head.slice(at + 1);
   const usual = columnKinds(below);
   const likeBelow = kinds(row).some((kind, column) => isTyped(kind) && usual[column] === kind);
-  if (!likeBelow || labels(row, below)) return under(at);
+  if (labels(row, below)) return under(at);
+  if (headerRow === 0) return { start: at };
+  if (!likeBelow) return under(at);
   // A header in which most names are blank.
   const spans = above && (filled(above).length > 1 || above.cells.length >= row.cells.length);
   if (spans && above.line + 1 === row.line && isWords(above) && !isRemark(above)) return under(at - 1);

@@ -1,9 +1,7 @@
 import type { Cell } from '../sheet.ts';
+import { serialDate } from '../values/serial-date.ts';
 import type { Archive } from './archive.ts';
 import type { Workbook } from './workbook.ts';
-
-const DAY_MS = 86_400_000;
-const LAST_DAY = 2_958_465;
 
 /** Turns a stored number into what its format makes of it. */
 export type Format = (value: number) => Cell;
@@ -34,20 +32,10 @@ export async function readFormats(archive: Archive, { stylesPart, from1904 }: Wo
 function formatOf(code: string, from1904: boolean): Format {
   const bare = code.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general/gi, '');
   if (/\[[hms]+\]/i.test(bare)) return duration;
-  if (/[dy]|mmm/i.test(bare)) return (days) => moment(days, from1904);
-  if (/[hs]/i.test(bare)) return (days) => (days < 1 ? duration(days) : moment(days, from1904));
+  if (/[dy]|mmm/i.test(bare)) return (days) => serialDate(days, from1904);
+  if (/[hs]/i.test(bare)) return (days) => (days < 1 ? duration(days) : serialDate(days, from1904));
   const mask = code.replace(/;.*|["\\]/g, '');
   return /^0[0 -]*0$/.test(mask) ? (value) => padded(value, mask) : (value) => value;
-}
-
-function moment(days: number, from1904: boolean): Cell {
-  if (days < 0 || days > LAST_DAY) return days;
-  // The 1900 system counts a 29 February that never was.
-  const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, days < 61 ? 31 : 30);
-  return new Date(epoch + Math.round(days * DAY_MS))
-    .toISOString()
-    .replace('T', ' ')
-    .replace(/(?: 00:00:00\.000|\.000)?Z$/, '');
 }
 
 function duration(days: number): Cell {

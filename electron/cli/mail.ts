@@ -1,0 +1,73 @@
+import { text } from 'node:stream/consumers';
+import { Command, Option } from 'commander';
+import { z } from 'zod';
+import { Failure } from '../../servers/kit/problem.ts';
+import { describeIntake, ImapAccount, type IntakeReport, SECURITIES } from '../contract/mail-account.ts';
+import { LOCAL_TENANT } from '../contract/policy.ts';
+import { visible } from '../contract/visible.ts';
+import { openHost } from '../host/host.ts';
+import { importMail } from '../sources/mail/import.ts';
+import type { IntakeOptions } from '../sources/mail/intake.ts';
+import { findMailbox, ownerOf } from '../sources/mail/mailboxes.ts';
+import type { IntakeContext } from '../sources/mail/recorded.ts';
+import { syncMail } from '../sources/mail/sync.ts';
+import { dataFolder } from '../store/home.ts';
+import { UsageError } from './exit.ts';
+import { warn } from './warn.ts';
+
+type SyncOptions = { owner: string; host?: string; port?: string; user?: string; security?: ImapAccount['security'] };
+
+async function takeIn(run: (context: IntakeContext, options: IntakeOptions) => Promise<IntakeReport>): Promise<void> {
+  const host = openHost({ home: dataFolder() });
+  const status = (line: string): unknown => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`);
+  try {
+    const onProgress = (soFar: IntakeReport): unknown => status(describeIntake(soFar));
+    const report = await run({ ...host, tenant: LOCAL_TENANT }, { onProgress }).finally(() => status(''));
+    for (const { where, reason } of report.faults) warn(visible(`${where}: ${reason}`));
+    if (report.broken > report.faults.length) warn(`${report.broken - report.faults.length} more could not be read.`);
+    if (report.broken > 0 && report.added + report.known === 0) throw new Failure('No message could be read.');
+    console.log(`${describeIntake(report)}.`);
+  } finally {
+    await host.close();
+  }
+}
+
+/** The flags, over the account that was synced last. */
+function accountOf({ owner, port, ...flags }: SyncOptions): ImapAccount {
+  const kept = flags.host === undefined ? findMailbox(dataFolder(), ownerOf(owner))?.imap : undefined;
+  if (!kept && flags.host === undefined) throw new UsageError('Name the IMAP server with --host.');
+  const usual = { security: 'tls', user: owner, port: (flags.security ?? 'tls') === 'tls' ? 993 : 143 };
+  const account = ImapAccount.safeParse({ ...usual, ...kept, ...flags, ...(port && { port: Number(port) }) });
+  if (!account.success) throw new UsageError(z.prettifyError(account.error));
+  return account.data;
+}
+
+/** Not a flag, since every user of the machine can read a process's arguments. */
+async function passwordOnStdin(): Promise<string> {
+  const password = process.stdin.isTTY ? '' : (await text(process.stdin)).replace(/\r?\n$/, '');
+  if (!password) throw new UsageError('Pipe the password in, as in: gatehouse mail sync … < password-file');
+  return password;
+}
+
+export function mailCommand(): Command {
+  const mail = new Command('mail').description('take mail in, for --mailbox to read');
+  const forOwner = (name: string): Command =>
+    mail.command(name).requiredOption('--owner <address>', 'whose mailbox it goes into');
+  forOwner('import')
+    .description('take in an mbox file, a Maildir or .eml files')
+    .argument('<path...>', 'a file, or a folder to search')
+    .action((paths: string[], { owner }: { owner: string }) =>
+      takeIn((context, options) => importMail(context, owner, paths, options)),
+    );
+  forOwner('sync')
+    .description('fetch new mail by IMAP, changing nothing on the server; reads the password from stdin')
+    .option('--host <name>', 'the server; by default the one synced last')
+    .option('--port <number>', 'by default 993 for tls, otherwise 143')
+    .option('--user <name>', 'by default the owner’s address')
+    .addOption(new Option('--security <kind>', 'by default tls; none is for this machine only').choices(SECURITIES))
+    .action(async (flags: SyncOptions) => {
+      const account = { ...accountOf(flags), password: await passwordOnStdin() };
+      await takeIn((context, options) => syncMail(context, flags.owner, account, options));
+    });
+  return mail;
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+
+/** How the child reaches an IMAP server: through the host's relay, which leads to that one address. */
+export const ImapAccess = z.strictObject({
+  socket: z.string(),
+  host: z.string(),
+  port: z.int(),
+  security: z.enum(['tls', 'starttls', 'none']),
+  user: z.string(),
+  password: z.string(),
+  /** The certificates that the host trusts. The sandbox holds none of its own. */
+  authorities: z.array(z.string()),
+});
+export type ImapAccess = z.infer<typeof ImapAccess>;
+
+const Intake = z.discriminatedUnion('from', [
+  z.strictObject({ from: z.literal('files'), paths: z.array(z.string()) }),
+  z.strictObject({ from: z.literal('imap'), access: ImapAccess }),
+]);
+export type Intake = z.infer<typeof Intake>;
+
+export const MailboxConfig = z.strictObject({
+  owner: z.string(),
+  /** The folder of this owner's mail. It is writable only where there is an `intake`. */
+  folder: z.string(),
+  timeZone: z.string(),
+  /** A child with an intake takes mail in and has no tools. One without has tools and cannot write. */
+  intake: Intake.optional(),
+});
+export type MailboxConfig = z.infer<typeof MailboxConfig>;
+
+/** What one stretch of an import or a sync did. */
+export const IntakeStep = z.strictObject({
+  added: z.int(),
+  /** Messages that the mailbox already held. */
+  known: z.int(),
+  /** Files in a folder that are not mail. */
+  ignored: z.int(),
+  broken: z.array(z.strictObject({ where: z.string(), reason: z.string() })),
+});
+export type IntakeStep = z.infer<typeof IntakeStep>;
+
+export const MailboxState = z.strictObject({ messages: z.int(), writable: z.boolean() });
+export type MailboxState = z.infer<typeof MailboxState>;
+
+/** The reader cannot write, so it cannot roll back what a killed import left. The host then has that done. */
+export const UNFINISHED = 'An import into this mailbox was interrupted. Try again.';

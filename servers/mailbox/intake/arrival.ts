@@ -1,0 +1,12 @@
+/** A message as it was found. `cut` means that only its start was kept. */
+export type RawMessage = { bytes: Buffer; cut: boolean };
+
+/** How far one IMAP folder has been read. */
+export type Bookmark = { folder: string; validity: string; uid: number };
+
+/** What reading files or a server turns up. `where` tells the user which message is meant. */
+export type Arrival =
+  | { kind: 'message'; where: string; raw: RawMessage; delivered?: string }
+  | { kind: 'broken'; where: string; reason: string }
+  | { kind: 'ignored' }
+  | { kind: 'bookmark'; bookmark: Bookmark };

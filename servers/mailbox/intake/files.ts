@@ -1,0 +1,64 @@
+import { createReadStream, type Dirent, readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { Arrival } from './arrival.ts';
+import { MAX_RAW_BYTES, wholeMessage, withoutLead } from './lines.ts';
+import { mboxMessages } from './mbox.ts';
+
+const HEAD_BYTES = 4096;
+const MAIL_NAME = /\.(?:eml|mbox|mbx)$|^mbox$/i;
+const MAIL_START = /^(?=[\w-]+:)(?:.*\r?\n)*?(?:From|Received|Return-Path|Message-ID):/i;
+const MBOX_START = /^From .*\r?\n[\w-]+:/;
+const OTHER_FORMATS: [RegExp, string][] = [
+  [/\.(?:pst|ost|msg|olm)$/i, 'This is one of Outlook’s own formats. Export it as mbox or .eml, or sync by IMAP.'],
+  [/\.(?:zip|gz|tgz|7z)$/i, 'This is an archive. Unpack it, and import what it holds.'],
+  [/\.emlx$/i, 'This is Apple Mail’s own format. Use its Export Mailbox command, and import that.'],
+];
+
+/** `certain` means that the file should be mail, so that it is reported if it is not. */
+async function* inFile(path: string, certain: boolean): AsyncGenerator<Arrival> {
+  const head = withoutLead((await buffer(createReadStream(path, { end: HEAD_BYTES }))).toString('latin1'));
+  const reason = OTHER_FORMATS.find(([name]) => name.test(path))?.[1];
+  if (MBOX_START.test(head) || (certain && head.startsWith('From '))) {
+    yield* mboxMessages(createReadStream(path), path);
+  } else if (MAIL_START.test(head) || (certain && !reason)) {
+    // Twice the limit is enough to learn that a message passes it.
+    yield { kind: 'message', where: path, raw: await wholeMessage(createReadStream(path, { end: 2 * MAX_RAW_BYTES })) };
+  } else {
+    yield reason ? { kind: 'broken', where: path, reason } : { kind: 'ignored' };
+  }
+}
+
+async function* inFolder(path: string, ofMaildir: boolean): AsyncGenerator<Arrival> {
+  const entries = readdirSync(path, { withFileTypes: true }).toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const isMaildir = entries.some((entry) => entry.name === 'cur' && entry.isDirectory());
+  const holdsMessages = ofMaildir && ['cur', 'new'].includes(basename(path));
+  const visit = (entry: Dirent, at: string): AsyncGenerator<Arrival> | Arrival[] => {
+    // A Maildir's tmp holds deliveries that are not finished.
+    if (entry.isDirectory()) return isMaildir && entry.name === 'tmp' ? [] : inFolder(at, isMaildir);
+    if (entry.isSymbolicLink())
+      return [{ kind: 'broken', where: at, reason: 'This is a link. Import what it leads to.' }];
+    if (!entry.isFile() || entry.name.startsWith('._')) return [{ kind: 'ignored' }];
+    return inFile(at, (holdsMessages && !entry.name.startsWith('.')) || MAIL_NAME.test(entry.name));
+  };
+  for (const entry of entries) {
+    const at = join(path, entry.name);
+    yield* orReport(at, visit(entry, at));
+  }
+}
+
+async function* orReport(where: string, arrivals: AsyncGenerator<Arrival> | Arrival[]): AsyncGenerator<Arrival> {
+  try {
+    yield* arrivals;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    yield { kind: 'broken', where, reason: `It cannot be read: ${code === 'EACCES' ? 'permission denied' : code}.` };
+  }
+}
+
+/** The mail in mbox files, .eml files, Maildirs, and folders that hold any of these. */
+export async function* inFiles(paths: string[]): AsyncGenerator<Arrival> {
+  for (const path of paths)
+    yield* orReport(path, statSync(path).isDirectory() ? inFolder(path, false) : inFile(path, true));
+}

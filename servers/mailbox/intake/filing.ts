@@ -1,0 +1,51 @@
+import Database from 'better-sqlite3';
+import { MIGRATIONS, PLACES_A_SECOND, placeAt, storeFile, versionOf } from '../store.ts';
+import { fold, indexed } from '../words.ts';
+import type { Bookmark } from './arrival.ts';
+import type { Message } from './message.ts';
+
+const BUSY_MS = 60_000;
+
+/** One owner's mail, to add to. */
+export type Filing = Disposable & {
+  /** Stores all of it or none, and says how many messages were new. */
+  file(messages: Message[], bookmarks: Bookmark[]): number;
+  bookmark(folder: string): Bookmark | undefined;
+};
+
+/** Opening also rolls back what an interrupted import left. */
+export function openFiling(folder: string, owner: string): Filing {
+  process.umask(0o077);
+  const db = new Database(storeFile(folder), { timeout: BUSY_MS });
+  db.transaction(() => {
+    for (const migration of MIGRATIONS.slice(versionOf(db))) db.exec(migration);
+    db.pragma(`user_version = ${MIGRATIONS.length}`);
+  }).immediate();
+
+  const addContent = db.prepare('INSERT OR IGNORE INTO contents VALUES (:id, :subject, :to, :cc, :attachments, :body)');
+  const lastPlace = db
+    .prepare<number[], number | null>('SELECT max(place) FROM messages WHERE place >= ? AND place < ?')
+    .pluck();
+  const addMessage = db.prepare('INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?)');
+  const addWords = db.prepare('INSERT INTO words (rowid, subject, recipients, rest) VALUES (?, ?, ?, ?)');
+  const setBookmark = db.prepare('INSERT OR REPLACE INTO synced VALUES (:folder, :validity, :uid)');
+  const getBookmark = db.prepare<[string], Bookmark>('SELECT * FROM synced WHERE folder = ?');
+
+  function add(message: Message): boolean {
+    if (addContent.run(message).changes === 0) return false;
+    const { id, time, sender, senderAddress, subject, to, cc, attachmentNames, body } = message;
+    const first = placeAt(time ?? 0);
+    const place = BigInt((lastPlace.get(first, first + PLACES_A_SECOND) ?? first) + 1);
+    addMessage.run(place, id, owner, time, sender, fold(senderAddress), fold(sender));
+    addWords.run(place, ...[subject, `${to}, ${cc}`, `${sender}, ${attachmentNames}, ${body}`].map(indexed));
+    return true;
+  }
+
+  const file = db.transaction((messages: Message[], bookmarks: Bookmark[]): number => {
+    for (const bookmark of bookmarks) setBookmark.run(bookmark);
+    // FTS5 writes a segment each time that a row id is lower than the last.
+    return messages.toSorted((a, b) => (a.time ?? 0) - (b.time ?? 0)).filter(add).length;
+  });
+
+  return { file: file.immediate, bookmark: (name) => getBookmark.get(name), [Symbol.dispose]: () => void db.close() };
+}

@@ -1,0 +1,47 @@
+import type { Arrival } from './arrival.ts';
+import { gatherer, linesOf, withoutLead } from './lines.ts';
+
+const POSTMARK = /^From .{0,300}?\b((?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d\d? \d\d?:\d\d[\w :+-]*)$/;
+const FIRST_HEADER = /^(?:Return-Path|Received|Delivered-To|From|Date|Message-ID|MIME-Version|X-[\w-]+):/i;
+
+/**
+ * The messages of an mbox file. Not every program quotes a body line that starts with "From ", so such a line starts a
+ * message only if it ends in a postmark's date or a header follows it.
+ */
+export async function* mboxMessages(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Arrival> {
+  let message = gatherer();
+  let start: { line: number; delivered?: string } | undefined;
+  let held: string | undefined;
+  let count = 0;
+  let number = 0;
+
+  function* finish(): Generator<Arrival> {
+    const raw = message.finish();
+    if (!start) return;
+    yield {
+      kind: 'message',
+      where: `${name}, message ${++count} (line ${start.line})`,
+      raw,
+      delivered: start.delivered,
+    };
+  }
+
+  for await (const lines of linesOf(chunks)) {
+    for (const read of lines) {
+      const line = start || held ? read : withoutLead(read);
+      if (held !== undefined) {
+        const delivered = POSTMARK.exec(held)?.[1];
+        if (!start || delivered || FIRST_HEADER.test(line)) {
+          yield* finish();
+          message = gatherer();
+          start = { line: number, delivered };
+        } else message.add(held);
+      }
+      number += 1;
+      held = line.startsWith('From ') ? line : undefined;
+      if (held === undefined) message.add(/^>+From /.test(line) ? line.slice(1) : line);
+    }
+  }
+  if (held !== undefined) message.add(held);
+  yield* finish();
+}

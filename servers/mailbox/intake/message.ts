@@ -1,0 +1,113 @@
+import { createHash } from 'node:crypto';
+import PostalMime, { type Address, type Attachment, type Email } from 'postal-mime';
+import { Failure } from '../../kit/problem.ts';
+import { oneLine, shorten } from '../words.ts';
+import type { RawMessage } from './arrival.ts';
+import { htmlText, MAX_HTML_CHARS } from './html-text.ts';
+import { MAX_RAW_BYTES } from './lines.ts';
+import { sentTime } from './sent-time.ts';
+
+const MAX_BODY_CHARS = 1_000_000;
+const MAX_HEADER_CHARS = 20_000;
+const FORWARD_DEPTH = 3;
+const MAIL_HEADERS = ['from', 'to', 'subject', 'date', 'message-id'];
+const CUT = `(The rest was not imported: a message is read up to ${MAX_RAW_BYTES / 2 ** 20} MiB, its text up to a million characters.)`;
+
+export type Message = {
+  id: string;
+  time: number | null;
+  sender: string;
+  senderAddress: string;
+  to: string;
+  cc: string;
+  subject: string;
+  attachments: string;
+  attachmentNames: string;
+  body: string;
+};
+
+/** An encoded header can hold line breaks, with which a subject could pose as another header. */
+const header = (text = ''): string => shorten(oneLine(text), MAX_HEADER_CHARS).toWellFormed();
+
+const people = (list: (Address | undefined)[] = []): string =>
+  header(
+    list
+      .flatMap((entry) => entry?.group ?? entry ?? [])
+      .map(({ name, address }) => (name && address ? `${name.replace(/[<>]/g, '')} <${address}>` : address || name))
+      .join(', '),
+  );
+
+const bytesOf = ({ content }: Attachment): Buffer => Buffer.from(content as ArrayBuffer);
+
+/** The text of a message, followed by that of the messages attached to it. */
+async function contentOf(email: Email, depth: number): Promise<{ text: string; files: Attachment[]; cut: boolean }> {
+  const plain = email.text?.trim();
+  const html = plain ? '' : (email.html ?? '');
+  let text = plain || htmlText(html.slice(0, MAX_HTML_CHARS)).trim();
+  let cut = html.length > MAX_HTML_CHARS;
+  const files = [...email.attachments];
+  for (const file of depth < FORWARD_DEPTH ? email.attachments : []) {
+    if (file.mimeType !== 'message/rfc822') continue;
+    // One that cannot be parsed is still listed.
+    const inner = await PostalMime.parse(bytesOf(file)).catch(() => undefined);
+    if (!inner) continue;
+    const content = await contentOf(inner, depth + 1);
+    const about = `From: ${people([inner.from])}\nDate: ${header(inner.date)}\nSubject: ${header(inner.subject)}`;
+    text += `\n\n--- Attached message ---\n${about}\n\n${content.text}`;
+    cut ||= content.cut;
+    files.push(...content.files);
+  }
+  return { text, files, cut };
+}
+
+/** Copies of a message differ in line ends, trailing space and the quoting of "From ". */
+const essence = (text: string): string =>
+  text
+    .replace(/^>+From /gm, 'From ')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+/**
+ * The id comes from the owner and the content alone, so it tells nothing of other mail, and a second copy gets the same
+ * one. Message-ID is not enough: it can be missing or reused, and a forged one would keep the real message out.
+ */
+function idOf(owner: string, email: Email, text: string, files: Attachment[]): string {
+  const date = email.headers.find(({ key }) => key === 'date')?.value;
+  const headers = [email.messageId, date, people([email.from]), people(email.to), people(email.cc), email.subject];
+  const hash = createHash('sha256').update(JSON.stringify([owner, headers.map(header), essence(text)]));
+  for (const file of files) {
+    hash.update(JSON.stringify(file.filename));
+    hash.update(/^(?:text|message)\//.test(file.mimeType) ? essence(bytesOf(file).toString('latin1')) : bytesOf(file));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** Throws, with the reason, where the bytes are not a message. */
+export async function parseMessage(owner: string, raw: RawMessage, delivered?: string): Promise<Message> {
+  if (raw.bytes.length === 0) throw new Failure('It is empty.');
+  const email = await PostalMime.parse(raw.bytes);
+  if (!email.headers.some(({ key }) => MAIL_HEADERS.includes(key)))
+    throw new Failure('It is not a mail message: it has no From, To, Subject or Date header.');
+  const { text, files, cut } = await contentOf(email, 0);
+  const multipart = email.headers.some(({ key, value }) => key === 'content-type' && /^multipart\//i.test(value));
+  if (multipart && !text && files.length === 0 && !/^--/m.test(raw.bytes.toString('latin1')))
+    throw new Failure('Its parts are missing: the boundary that its header names never occurs.');
+
+  const kept = shorten(text, MAX_BODY_CHARS).replace(/\r\n?/g, '\n').toWellFormed();
+  const size = (file: Attachment): string => (raw.cut && file === files.at(-1) ? 'over ' : '') + bytesOf(file).length;
+  return {
+    // Where a message was cut depends on the headers that its copy has gained.
+    id: idOf(owner, email, kept, raw.cut ? files.slice(0, -1) : files),
+    time: sentTime(email.headers, delivered),
+    sender: people([email.from]),
+    senderAddress: header(email.from?.address),
+    to: people(email.to),
+    cc: people(email.cc),
+    subject: header(email.subject),
+    attachments: header(
+      files.map((file) => `${file.filename ?? 'unnamed'} (${file.mimeType}, ${size(file)} bytes)`).join(', '),
+    ),
+    attachmentNames: header(files.map(({ filename }) => filename ?? '').join(' ')),
+    body: raw.cut || cut || text.length > MAX_BODY_CHARS ? `${kept}\n${CUT}` : kept,
+  };
+}

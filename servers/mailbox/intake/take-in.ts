@@ -1,0 +1,64 @@
+import { Failure, messageOf } from '../../kit/problem.ts';
+import type { Intake, IntakeStep } from '../../kit/protocol/mailbox.ts';
+import { storeFault } from '../store.ts';
+import { shorten } from '../words.ts';
+import type { Arrival, Bookmark } from './arrival.ts';
+import { inFiles } from './files.ts';
+import { type Filing, openFiling } from './filing.ts';
+import { type Message, parseMessage } from './message.ts';
+
+/** Readers wait while a batch is written, and Stop loses the batch in hand. */
+const BATCH_ARRIVALS = 500;
+const BATCH_BYTES = 8 * 2 ** 20;
+
+type Batch = Pick<IntakeStep, 'ignored' | 'broken'> & {
+  messages: Message[];
+  bookmarks: Bookmark[];
+  arrivals: number;
+  bytes: number;
+};
+
+const emptyBatch = (): Batch => ({ messages: [], bookmarks: [], broken: [], ignored: 0, arrivals: 0, bytes: 0 });
+
+async function addTo(batch: Batch, arrival: Arrival, owner: string): Promise<void> {
+  batch.arrivals += 1;
+  if (arrival.kind === 'ignored') batch.ignored += 1;
+  else if (arrival.kind === 'bookmark') batch.bookmarks.push(arrival.bookmark);
+  else if (arrival.kind === 'broken') batch.broken.push({ where: arrival.where, reason: arrival.reason });
+  else {
+    batch.bytes += arrival.raw.bytes.length;
+    try {
+      batch.messages.push(await parseMessage(owner, arrival.raw, arrival.delivered));
+    } catch (error) {
+      const reason =
+        error instanceof Failure ? error.message : `It cannot be parsed: ${shorten(messageOf(error), 200)}.`;
+      batch.broken.push({ where: arrival.where, reason });
+    }
+  }
+}
+
+function save(filing: Filing, { messages, bookmarks, broken, ignored }: Batch): IntakeStep {
+  const added = filing.file(messages, bookmarks);
+  return { added, known: messages.length - added, ignored, broken };
+}
+
+export async function* takeIn(folder: string, owner: string, intake: Intake): AsyncGenerator<IntakeStep> {
+  try {
+    using filing = openFiling(folder, owner);
+    const arrivals =
+      intake.from === 'files'
+        ? inFiles(intake.paths)
+        : (await import('./imap.ts')).onServer(intake.access, filing.bookmark);
+    let batch = emptyBatch();
+    for await (const arrival of arrivals) {
+      await addTo(batch, arrival, owner);
+      const due = arrival.kind === 'bookmark' || batch.arrivals >= BATCH_ARRIVALS || batch.bytes >= BATCH_BYTES;
+      if (!due) continue;
+      yield save(filing, batch);
+      batch = emptyBatch();
+    }
+    yield save(filing, batch);
+  } catch (error) {
+    throw storeFault(error);
+  }
+}

@@ -1,0 +1,15 @@
+import { serve } from '../kit/mcp-serve.ts';
+import { MailboxConfig } from '../kit/protocol/mailbox.ts';
+import { readingOffer } from './reading/offer.ts';
+
+await serve({
+  name: 'mailbox',
+  config: MailboxConfig,
+  async open({ owner, folder, timeZone, intake }) {
+    process.env.TZ = timeZone;
+    if (!intake) return readingOffer(folder, owner);
+    // Loaded on demand, so that the child that answers a model holds no parser and no IMAP client.
+    const { takeIn } = await import('./intake/take-in.ts');
+    return { streams: { intake: () => takeIn(folder, owner, intake) } };
+  },
+});

@@ -2,14 +2,13 @@ import { text } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
 import { z } from 'zod';
 import { Failure } from '../../servers/kit/problem.ts';
-import { describeIntake, ImapAccount, type IntakeReport, SECURITIES } from '../contract/mail-account.ts';
+import { describeIntake, ImapAccount, type IntakeReport, SECURITIES, usualPort } from '../contract/mail-account.ts';
 import { LOCAL_TENANT } from '../contract/policy.ts';
 import { visible } from '../contract/visible.ts';
 import { openHost } from '../host/host.ts';
 import { importMail } from '../sources/mail/import.ts';
-import type { IntakeOptions } from '../sources/mail/intake.ts';
-import { findMailbox, ownerOf } from '../sources/mail/mailboxes.ts';
-import type { IntakeContext } from '../sources/mail/recorded.ts';
+import { findMailbox, listMailboxes, ownerOf } from '../sources/mail/mailboxes.ts';
+import { deleteMailbox, type IntakeContext, type IntakeOptions } from '../sources/mail/recorded.ts';
 import { syncMail } from '../sources/mail/sync.ts';
 import { dataFolder } from '../store/home.ts';
 import { UsageError } from './exit.ts';
@@ -26,6 +25,8 @@ async function takeIn(run: (context: IntakeContext, options: IntakeOptions) => P
     for (const { where, reason } of report.faults) warn(visible(`${where}: ${reason}`));
     if (report.broken > report.faults.length) warn(`${report.broken - report.faults.length} more could not be read.`);
     if (report.broken > 0 && report.added + report.known === 0) throw new Failure('No message could be read.');
+    if (report.ignored > 0 && report.added + report.known === 0)
+      throw new Failure('No mail was found there. Name an mbox file, a Maildir or .eml files.');
     console.log(`${describeIntake(report)}.`);
   } finally {
     await host.close();
@@ -36,7 +37,7 @@ async function takeIn(run: (context: IntakeContext, options: IntakeOptions) => P
 function accountOf({ owner, port, ...flags }: SyncOptions): ImapAccount {
   const kept = flags.host === undefined ? findMailbox(dataFolder(), ownerOf(owner))?.imap : undefined;
   if (!kept && flags.host === undefined) throw new UsageError('Name the IMAP server with --host.');
-  const usual = { security: 'tls', user: owner, port: (flags.security ?? 'tls') === 'tls' ? 993 : 143 };
+  const usual = { security: 'tls', user: owner, port: usualPort(flags.security ?? 'tls') };
   const account = ImapAccount.safeParse({ ...usual, ...kept, ...flags, ...(port && { port: Number(port) }) });
   if (!account.success) throw new UsageError(z.prettifyError(account.error));
   return account.data;
@@ -49,10 +50,26 @@ async function passwordOnStdin(): Promise<string> {
   return password;
 }
 
+async function remove({ owner: address }: { owner: string }): Promise<void> {
+  const owner = ownerOf(address);
+  if (!findMailbox(dataFolder(), owner)) throw new Failure(`There is no mailbox of ${owner}. See: gatehouse mail list`);
+  const host = openHost({ home: dataFolder() });
+  try {
+    deleteMailbox({ ...host, tenant: LOCAL_TENANT }, owner);
+    console.log(`Deleted Gatehouse’s copy of the mail of ${owner}.`);
+  } finally {
+    await host.close();
+  }
+}
+
+function list(): void {
+  for (const { owner, imap } of listMailboxes(dataFolder()))
+    console.log(imap ? `${owner}\tsynced from ${imap.host}:${imap.port}` : owner);
+}
+
 export function mailCommand(): Command {
   const mail = new Command('mail').description('take mail in, for --mailbox to read');
-  const forOwner = (name: string): Command =>
-    mail.command(name).requiredOption('--owner <address>', 'whose mailbox it goes into');
+  const forOwner = (name: string): Command => mail.command(name).requiredOption('--owner <address>', 'whose mailbox');
   forOwner('import')
     .description('take in an mbox file, a Maildir or .eml files')
     .argument('<path...>', 'a file, or a folder to search')
@@ -69,5 +86,7 @@ export function mailCommand(): Command {
       const account = { ...accountOf(flags), password: await passwordOnStdin() };
       await takeIn((context, options) => syncMail(context, flags.owner, account, options));
     });
+  mail.command('list').description('name the owners whose mail was taken in').action(list);
+  forOwner('delete').description('delete Gatehouse’s copy of an owner’s mail').action(remove);
   return mail;
 }

@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   mcp: async () => (await import('./mcp-stdio.ts')).mcpCommand(),
   check: async () => (await import('./check.ts')).checkCommand(),
   account: async () => (await import('./account.ts')).accountCommand(),
+  mail: async () => (await import('./mail.ts')).mailCommand(),
   audit: async () => (await import('./audit.ts')).auditCommand(),
   resume: async () => (await import('./resume.ts')).resumeCommand(),
 };

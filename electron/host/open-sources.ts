@@ -6,6 +6,7 @@ import { admitsAll, scopeFor } from '../policy/scope.ts';
 import { tenantPolicy } from '../policy/terms.ts';
 import { type DatabaseSpec, openDatabase } from '../sources/database-spec.ts';
 import { filesSource } from '../sources/files.ts';
+import { mailboxSource } from '../sources/mailbox.ts';
 import type { Folder } from '../sources/source.ts';
 import { systemSource } from '../sources/system.ts';
 import type { HostParts } from './host.ts';
@@ -64,11 +65,12 @@ export function openSources({ supervisor, home }: HostParts, options: WorkspaceO
       const bound = { scope: scopeOf(own, spec.name, set), schema: own?.schema };
       return keep([spec, bound], () => openDatabase(spec, { ...context, ...bound }));
     });
-    const { folders } = set;
+    const { folders, mailbox } = set;
     const offLimits = [home, ...(options.offLimits ?? []), ...databases.flatMap((database) => database.files)];
     const inFolders = { ...context, offLimits };
     files = folders.length > 0 ? keep(['files', folders, offLimits], () => filesSource(folders, inFolders)) : undefined;
     if (set.system) keep(['system', folders, offLimits], () => systemSource(folders, inFolders));
+    if (mailbox !== undefined) keep(['mailbox', mailbox], () => mailboxSource(mailbox, context));
 
     for (const [key, source] of live) if (!next.has(key)) closing = Promise.allSettled([closing, source.close()]);
     live = next;

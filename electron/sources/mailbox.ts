@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { Failure } from '../../servers/kit/problem.ts';
 import type { Wall } from '../../servers/kit/protocol/catalog.ts';
 import { MailboxState, UNFINISHED } from '../../servers/kit/protocol/mailbox.ts';
-import { runIntake } from './mail/intake.ts';
+import { intakeSteps } from './mail/intake.ts';
 import { mailFolder, ownerOf } from './mail/mailboxes.ts';
 import { mailPlan } from './mail/plan.ts';
 import type { Source, SourceContext } from './source.ts';
@@ -27,7 +27,7 @@ export function mailboxSource(address: string, context: SourceContext): MailboxS
     } catch (error) {
       if (!(error instanceof Failure && error.message === UNFINISHED)) throw error;
       // An import of nothing rolls back what the interrupted one left.
-      await runIntake(context, owner, () => ({ intake: { from: 'files', paths: [] }, grants: {} }), { signal });
+      await Array.fromAsync(intakeSteps(context, owner, { intake: { from: 'files', paths: [] }, grants: {} }, signal));
       return request();
     }
   }

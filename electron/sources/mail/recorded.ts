@@ -1,0 +1,54 @@
+import { messageOf } from '../../../servers/kit/problem.ts';
+import type { IntakeStep } from '../../../servers/kit/protocol/mailbox.ts';
+import type { Recorder } from '../../audit/recorder.ts';
+import { describeIntake, type IntakeReport } from '../../contract/mail-account.ts';
+import type { SourceContext } from '../source.ts';
+import { findMailbox, labelMailbox, removeMailbox } from './mailboxes.ts';
+
+const FAULTS_KEPT = 100;
+
+/** A host and a tenant will do: `{ ...host, tenant }`. */
+export type IntakeContext = SourceContext & { recorder: Pick<Recorder, 'event'> };
+
+export type IntakeOptions = { signal?: AbortSignal; onProgress?(soFar: IntakeReport): void };
+
+const record = ({ recorder, tenant }: IntakeContext, owner: string, change: string): void =>
+  recorder.event({ kind: 'source', tenant, source: 'mailbox', change: `${owner}: ${change}` });
+
+const plus = (report: IntakeReport, step: IntakeStep): IntakeReport => ({
+  added: report.added + step.added,
+  known: report.known + step.known,
+  ignored: report.ignored + step.ignored,
+  broken: report.broken + step.broken.length,
+  faults: [...report.faults, ...step.broken].slice(0, FAULTS_KEPT),
+});
+
+/** Adds up an import or a sync. It is on record before it starts, and again when it has ended. */
+export async function recordedIntake(
+  context: IntakeContext,
+  owner: string,
+  what: string,
+  steps: AsyncIterable<IntakeStep>,
+  { onProgress }: IntakeOptions,
+): Promise<IntakeReport> {
+  record(context, owner, `${what} started`);
+  let report: IntakeReport = { added: 0, known: 0, ignored: 0, broken: 0, faults: [] };
+  try {
+    for await (const step of steps) {
+      if (step.added + step.known > 0 && !findMailbox(context.home, owner)) labelMailbox(context.home, { owner });
+      report = plus(report, step);
+      onProgress?.(report);
+    }
+  } catch (error) {
+    record(context, owner, `${what} ended early, with ${describeIntake(report)}. ${messageOf(error)}`);
+    throw error;
+  }
+  record(context, owner, `${what} ended, with ${describeIntake(report)}`);
+  return report;
+}
+
+/** Deletes Gatehouse's copy. The files and the server that it came from are not touched. */
+export function deleteMailbox(context: IntakeContext, owner: string): void {
+  record(context, owner, 'deleted');
+  removeMailbox(context.home, owner);
+}

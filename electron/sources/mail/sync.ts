@@ -1,0 +1,54 @@
+import { getCACertificates } from 'node:tls';
+import { Failure } from '../../../servers/kit/problem.ts';
+import type { IntakeStep } from '../../../servers/kit/protocol/mailbox.ts';
+import type { ImapAccount, IntakeReport } from '../../contract/mail-account.ts';
+import { openRelay } from '../../supervisor/relay.ts';
+import { isLocal } from '../server/address.ts';
+import { intakeSteps } from './intake.ts';
+import { labelMailbox, ownerOf } from './mailboxes.ts';
+import { type IntakeContext, type IntakeOptions, recordedIntake } from './recorded.ts';
+
+type Login = ImapAccount & { password: string };
+
+async function* fromServer(
+  context: IntakeContext,
+  owner: string,
+  { password, ...imap }: Login,
+  signal?: AbortSignal,
+): AsyncGenerator<IntakeStep> {
+  const { host, port } = imap;
+  const authorities = [...new Set([...getCACertificates('default'), ...getCACertificates('system')])];
+  const relay = await openRelay({ host, port });
+  const access = { ...imap, password, authorities, socket: relay.path };
+  const errand = { intake: { from: 'imap' as const, access }, grants: { write: [relay.path] } };
+  let loggedIn = false;
+  try {
+    for await (const step of intakeSteps(context, owner, errand, signal)) {
+      // Only an account that has worked takes the place of the last one.
+      if (!loggedIn) labelMailbox(context.home, { owner, imap });
+      loggedIn = true;
+      yield step;
+    }
+    labelMailbox(context.home, { owner, synced: Date.now() });
+  } catch (error) {
+    const cause = relay.failure();
+    throw cause ? new Failure(`The mail server at ${host}:${port} cannot be reached (${cause.code}).`) : error;
+  } finally {
+    relay.close();
+  }
+}
+
+/** Fetches what has come since the last sync. The child can reach that one server, and changes nothing there. */
+export async function syncMail(
+  context: IntakeContext,
+  address: string,
+  login: Login,
+  options: IntakeOptions = {},
+): Promise<IntakeReport> {
+  const owner = ownerOf(address);
+  const { host, port, user, security } = login;
+  if (security === 'none' && !isLocal(host))
+    throw new Failure(`The password would travel to ${host} unencrypted. Use TLS or STARTTLS.`);
+  const steps = fromServer(context, owner, login, options.signal);
+  return recordedIntake(context, owner, `sync from ${host}:${port} as ${user}`, steps, options);
+}

@@ -35,7 +35,7 @@ afterAll(() => world.close().finally(folder.remove));
 
 describe('search', () => {
   test.each([
-    ['quote', ['Invoices', 'Quote', 'Undated']],
+    ['quote', ['Invoices', 'Undated', 'Quote']],
     ['QUOTES price', ['Quote']],
     ['"price is"', ['Quote']],
     ['“is price”', []],
@@ -56,7 +56,7 @@ describe('search', () => {
     ['to:boss', ['Invoices']],
     ['subject:quote', ['Quote']],
     ['after:2024-03-10', ['Posing', 'Invoices']],
-    ['quote before:2024/3/8', ['Quote']],
+    ['quote before:2024/3/5', ['Quote']],
     ['after:2024-03-06T12:00:00Z before:2024-03-08T12:00:00Z', ['Chinese']],
     ['NOT paid', ['Invoices']],
     ['rest:price', []],

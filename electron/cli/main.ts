@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { messageOf } from '../../servers/kit/problem.ts';
+import { messageOf, Refusal } from '../../servers/kit/problem.ts';
 import { EXIT, UsageError } from './exit.ts';
 import { warn } from './warn.ts';
 import { openWindow } from './window.ts';
@@ -8,6 +8,7 @@ import { openWindow } from './window.ts';
 /** Loaded on demand, so that no command waits for the libraries of another. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
   mcp: async () => (await import('./mcp-stdio.ts')).mcpCommand(),
+  serve: async () => (await import('./serve.ts')).serveCommand(),
   check: async () => (await import('./check.ts')).checkCommand(),
   account: async () => (await import('./account.ts')).accountCommand(),
   mail: async () => (await import('./mail.ts')).mailCommand(),
@@ -53,6 +54,6 @@ try {
     process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
   } else {
     warn(messageOf(error));
-    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
+    process.exitCode = error instanceof UsageError ? EXIT.usage : error instanceof Refusal ? EXIT.refused : EXIT.failed;
   }
 }

@@ -5,7 +5,7 @@ import { messageOf } from '../../servers/kit/problem.ts';
 import type { Session } from '../gate/session.ts';
 import { elicitingApprover } from '../offer/mcp-elicitation.ts';
 import { toolServer } from '../offer/mcp-tools.ts';
-import { openGranted, type SourceOptions, withSources } from './sources.ts';
+import { openGranted, refuseUnfit, type SourceOptions, withSources } from './sources.ts';
 import { warn } from './warn.ts';
 
 export const mcpCommand = (): Command =>
@@ -16,6 +16,7 @@ export const mcpCommand = (): Command =>
 async function offerOnStdio(options: SourceOptions): Promise<void> {
   await using granted = await openGranted(options);
   const { host, workspace } = granted;
+  await refuseUnfit(workspace);
   const hungUp = new AbortController();
   // The children start while the client is still introducing itself. A source that fails now may work later.
   for (const database of workspace.databases()) {

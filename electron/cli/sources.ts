@@ -1,22 +1,19 @@
-import { realpathSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { Failure } from '../../servers/kit/problem.ts';
+import { Failure, Refusal } from '../../servers/kit/problem.ts';
+import { ACCOUNT_RULE } from '../../servers/kit/protocol/connection.ts';
 import type { Answers } from '../../servers/kit/protocol/sheets.ts';
-import { LOCAL_TENANT, type Policy, type TenantPolicy } from '../contract/policy.ts';
+import { LOCAL_TENANT, type Policy } from '../contract/policy.ts';
 import { type Host, openHost } from '../host/host.ts';
 import type { SourceSet } from '../host/open-sources.ts';
 import type { Workspace } from '../host/workspace.ts';
 import { describeChange } from '../policy/changes.ts';
 import { livePolicy } from '../policy/policy-file.ts';
 import { type Surface, tenantPolicy } from '../policy/terms.ts';
-import { type DatabaseSpec, namedApart, specsOfFiles } from '../sources/database-spec.ts';
-import { ensureDemo } from '../sources/demo.ts';
-import { specOfUrl } from '../sources/server/url.ts';
-import type { Folder } from '../sources/source.ts';
 import { dataFolder } from '../store/home.ts';
 import { UsageError } from './exit.ts';
-import { readingOf, withReading } from './reading.ts';
+import { withReading } from './reading.ts';
+import { guardedFiles, sourceSet } from './source-set.ts';
 import { warn } from './warn.ts';
 
 export type SourceOptions = Answers & {
@@ -51,58 +48,63 @@ export const withSources = (command: Command): Command =>
       .option('--tenant <name>', 'act as this tenant of the policy'),
   ).optionsGroup('Options:');
 
+/** Tells the operator and the reviewer. */
+export const alertOf =
+  (host: Host, rule: string) =>
+  (reason: string): void => {
+    warn(reason);
+    host.note({ kind: 'alert', rule, reason });
+  };
+
 /** The policy that `--policy` names, followed live. Changes go on record. */
-export function policyOf({ policy: path }: SourceOptions, host: Host): () => Policy {
+export function policyOf({ policy: path }: SourceOptions, host: Host, vet?: (policy: Policy) => void): () => Policy {
   const none = {};
   if (path === undefined) return () => none;
   return livePolicy(resolve(path), {
+    vet,
     changed: (before, after) => host.note({ kind: 'policy', by: path, change: describeChange(before, after) }),
-    broken(reason) {
-      warn(reason);
-      host.note({ kind: 'alert', rule: 'policy', reason });
-    },
+    broken: alertOf(host, 'policy'),
   });
 }
 
-function folder(path: string, writable: boolean): Folder {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Failure(`${path} is not a folder.`);
-  return { path: realpathSync(path), writable };
-}
-
-/** Any scheme counts: a mistyped URL that passed for a path would be echoed, password and all. */
-const isUrl = (text: string): boolean => /^\s*[\w+:]{2,}:\/\//.test(text);
-
-/** What the flags and the tenant's own entry grant. A tenant's own database stands in for the shared ones. */
-function sourceSet(options: SourceOptions, own: TenantPolicy, home: string): SourceSet {
-  const ofPolicy = (paths: string | string[] = []): string[] =>
-    [paths].flat().map((path) => (isUrl(path) ? path : resolve(dirname(options.policy ?? '.'), path)));
-  const named = own.db ? ofPolicy(own.db) : [...(options.demo ? [ensureDemo(home)] : []), ...(options.db ?? [])];
-  const files = named.filter((name) => !isUrl(name));
-  const servers = named.filter(isUrl).map((url) => specOfUrl(url, process.env));
-  const databases: DatabaseSpec[] = [];
-  for (const spec of [...specsOfFiles(files, readingOf(options)), ...servers]) {
-    const taken = databases.map(({ name }) => name);
-    databases.push(namedApart(spec, taken));
-  }
-  const folders = [
-    ...[...(options.files ?? []), ...ofPolicy(own.files)].map((path) => folder(path, false)),
-    ...[...(options.filesRw ?? []), ...ofPolicy(own.files_rw)].map((path) => folder(path, true)),
-  ];
-  return { databases, folders, system: options.system ?? false, mailbox: options.mailbox };
-}
-
 /** One tenant's workspace under the flags. Its sources follow the policy as that changes. */
-export function workspaceFor(host: Host, options: SourceOptions, policy: () => Policy, surface: Surface): Workspace {
+export function workspaceFor(
+  host: Host,
+  options: SourceOptions,
+  policy: () => Policy,
+  surface: Surface,
+  secrets: string[] = [],
+): Workspace {
   const tenant = options.tenant ?? LOCAL_TENANT;
-  let known: { policy: Policy; set: SourceSet } | undefined;
-  const sources = (): SourceSet => {
+  let known: { policy: Policy; set: SourceSet; offLimits: string[] } | undefined;
+  function current(): NonNullable<typeof known> {
     const now = policy();
-    if (known?.policy !== now)
-      known = { policy: now, set: sourceSet(options, tenantPolicy(now, tenant, surface) ?? {}, host.home) };
-    return known.set;
-  };
-  const offLimits = options.policy === undefined ? [] : [resolve(options.policy)];
-  return host.workspace({ tenant, surface, policy, sources, offLimits });
+    if (known?.policy !== now) {
+      const set = sourceSet(options, tenantPolicy(now, tenant, surface) ?? {}, host.home);
+      known = { policy: now, set, offLimits: [...secrets, ...guardedFiles(options, now)] };
+    }
+    return known;
+  }
+  return host.workspace({
+    tenant,
+    surface,
+    policy,
+    sources: () => current().set,
+    offLimits: () => current().offLimits,
+  });
+}
+
+/** Throws where a server's account can do more than read. A server that is down now may be up by the first call. */
+export async function refuseUnfit(workspace: Workspace): Promise<void> {
+  const servers = workspace.databases().filter(({ dialect }) => dialect !== 'sqlite');
+  for (const outcome of await Promise.allSettled(servers.map((server) => server.prepare('SELECT 1')))) {
+    const reason: unknown = outcome.status === 'rejected' && outcome.reason;
+    if (reason instanceof Refusal && reason.rule === ACCOUNT_RULE) throw reason;
+  }
+}
+
+export function warnIfWeak({ supervisor: { confinement } }: Host): void {
+  if (!confinement.enforced) warn(`The sandbox is weak: ${confinement.detail}`);
 }
 
 export type Granted = { host: Host; workspace: Workspace } & AsyncDisposable;
@@ -118,8 +120,7 @@ export async function openGranted(options: SourceOptions): Promise<Granted> {
     const workspace = workspaceFor(host, options, policy, 'command');
     if (workspace.sources().length === 0)
       throw new UsageError('Name a source, such as --demo, --db FILE or --files DIR.');
-    const { enforced, detail } = host.supervisor.confinement;
-    if (!enforced) warn(`The sandbox is weak: ${detail}`);
+    warnIfWeak(host);
     return { host, workspace, [Symbol.asyncDispose]: host.close };
   } catch (error) {
     await host.close();

@@ -18,18 +18,17 @@ export function storedReadings(store: Store, session: string): Readings {
   };
 }
 
-const KEPT_CHARS = 2 ** 21;
 const KEPT_READINGS = 500;
 
 /** For a session that ends with its process. It keeps the latest, and writes no content to disk. */
-export function recentReadings(): Readings {
+export function recentReadings(maxChars: number): Readings {
   let kept: Reading[] = [];
   let chars = 0;
   return {
     add(reading) {
       kept.push(reading);
       chars += reading.text.length;
-      while (chars > KEPT_CHARS || kept.length > KEPT_READINGS) chars -= kept.shift()?.text.length ?? 0;
+      while (chars > maxChars || kept.length > KEPT_READINGS) chars -= kept.shift()?.text.length ?? 0;
     },
     all: () => kept,
     forget() {

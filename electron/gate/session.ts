@@ -132,7 +132,7 @@ export function openSession(post: Gatepost): Session {
 
     forget() {
       post.readings.forget();
-      if (post.standing.holder === session) post.standing.forget();
+      post.standing.forget();
     },
   };
 }

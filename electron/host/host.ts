@@ -7,6 +7,7 @@ import { type Standing, standings } from '../gate/standing.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { Confinement } from '../supervisor/confinement/confinement.ts';
 import { probeConfinement } from '../supervisor/confinement/probe.ts';
+import type { Crowd } from '../supervisor/seats.ts';
 import { createSupervisor, type Supervisor } from '../supervisor/supervisor.ts';
 import { openWorkspace, type Workspace, type WorkspaceOptions } from './workspace.ts';
 
@@ -32,11 +33,18 @@ export type Host = HostParts & {
   close(): Promise<void>;
 };
 
-export type HostOptions = { home: string; confinement?: Confinement; rulebook?: Rulebook; now?(): number };
+export type HostOptions = {
+  home: string;
+  confinement?: Confinement;
+  crowd?: Crowd;
+  rulebook?: Rulebook;
+  now?(): number;
+};
 
 export function openHost({
   home,
   confinement = probeConfinement(),
+  crowd,
   rulebook = RULEBOOK,
   now = Date.now,
 }: HostOptions): Host {
@@ -51,6 +59,7 @@ export function openHost({
   };
   const supervisor = createSupervisor({
     confinement,
+    crowd,
     scratchRoot: join(home, 'scratch'),
     onChild: (event) => note({ kind: 'child', ...event }),
   });

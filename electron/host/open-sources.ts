@@ -38,10 +38,18 @@ export function openSources({ supervisor, home }: HostParts, options: WorkspaceO
   let closing: Promise<unknown> = Promise.resolve();
   let closed = false;
 
-  function scopeOf(own: TenantPolicy | undefined, source: string, set: SourceSet): Scope | undefined {
+  function scopeOf(
+    own: TenantPolicy | undefined,
+    { name: source, engine }: DatabaseSpec,
+    set: SourceSet,
+  ): Scope | undefined {
     if (!own) return {};
-    // Under `serve` a shared database is closed until the policy says what of it is the tenant's.
-    if (!own.tables) return surface === 'serve' && !own.db && !own.schema ? {} : undefined;
+    if (!own.tables) {
+      // Only PostgreSQL has schemas, so of any other shared database nothing is the tenant's.
+      const isOwn = Boolean(own.db) || (own.schema !== undefined && engine === 'postgres');
+      // Under `serve` a shared database is closed until the policy says what of it is the tenant's.
+      return isOwn || (surface !== 'serve' && own.schema === undefined) ? undefined : {};
+    }
     const scope = scopeFor(own.tables, source, {
       open: set.databases.map(({ name }) => name),
       closed: set.closed ?? [],
@@ -62,11 +70,11 @@ export function openSources({ supervisor, home }: HostParts, options: WorkspaceO
     };
 
     const databases = set.databases.map((spec) => {
-      const bound = { scope: scopeOf(own, spec.name, set), schema: own?.schema };
+      const bound = { scope: scopeOf(own, spec, set), schema: own?.schema };
       return keep([spec, bound], () => openDatabase(spec, { ...context, ...bound }));
     });
     const { folders, mailbox } = set;
-    const offLimits = [home, ...(options.offLimits ?? []), ...databases.flatMap((database) => database.files)];
+    const offLimits = [home, ...(options.offLimits?.() ?? []), ...databases.flatMap((database) => database.files)];
     const inFolders = { ...context, offLimits };
     files = folders.length > 0 ? keep(['files', folders, offLimits], () => filesSource(folders, inFolders)) : undefined;
     if (set.system) keep(['system', folders, offLimits], () => systemSource(folders, inFolders));

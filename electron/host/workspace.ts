@@ -19,20 +19,21 @@ export type WorkspaceOptions = {
   policy(): Policy;
   sources(): SourceSet;
   /** Files besides the data folder and the open databases that no tool may reach, such as the policy file. */
-  offLimits?: string[];
+  offLimits?(): string[];
 };
 
 export type SessionOptions = {
   /** The id of a conversation. What the gate knows of its session is kept across restarts. */
   conversation?: string;
-  /** Under `serve`: rate, chains and halts follow the subject rather than the session. */
-  subject?: string;
+  /** Under `serve`. The rate and halts follow the subject's name, and `sources` are theirs alone. */
+  subject?: { name: string; sources: AnySource[] };
   approver?: Approver;
 };
 
 /** One tenant's sources, with their children, and the sessions that use them. */
 export type Workspace = {
   tenant: string;
+  granted(): SourceSet;
   sources(): AnySource[];
   /** The databases whose schema the tenant may read now. Queries go through a session. */
   databases(): DatabaseSource[];
@@ -44,6 +45,9 @@ export type Workspace = {
   close(): Promise<void>;
 };
 
+/** Of what a session has read. A gateway holds a thousand sessions, and shows no dialog that would quote them. */
+const KEPT_CHARS: Record<Surface, number> = { window: 2 ** 21, command: 2 ** 21, serve: 2 ** 16 };
+
 export function openWorkspace(host: HostParts, options: WorkspaceOptions): Workspace {
   const { tenant, surface, policy } = options;
   const open = openSources(host, options);
@@ -51,6 +55,7 @@ export function openWorkspace(host: HostParts, options: WorkspaceOptions): Works
 
   return {
     tenant,
+    granted: options.sources,
     sources: open.current,
     databases: () => (terms().permits('sql_exec') ? open.current().filter(isDatabase) : []),
 
@@ -61,17 +66,19 @@ export function openWorkspace(host: HostParts, options: WorkspaceOptions): Works
 
     session({ conversation, subject, approver } = {}) {
       const session = conversation ?? randomBytes(8).toString('hex');
+      const own = host.standing(session);
+      const { marks, mark, forget } = own;
       return openSession({
         session,
         tenant,
         approver,
         terms,
-        sources: open.current,
+        sources: () => [...open.current(), ...(subject?.sources ?? [])],
         recorder: host.recorder,
         rulebook: host.rulebook,
         now: host.now,
-        standing: host.standing(subject ?? session),
-        readings: conversation ? storedReadings(host.store, session) : recentReadings(),
+        standing: subject ? { ...host.standing(subject.name), marks, mark, forget } : own,
+        readings: conversation ? storedReadings(host.store, session) : recentReadings(KEPT_CHARS[surface]),
       });
     },
 

@@ -35,7 +35,7 @@ export function openDesk(host: Host): Desk {
     surface: 'window',
     policy: policy.current,
     sources: granted.get,
-    offLimits: [policy.path],
+    offLimits: () => [policy.path],
   });
   const cleanUps: (() => unknown)[] = [];
 

@@ -6,8 +6,10 @@ import {
   McpError,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
+import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/types.js';
 import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
+import { toProblem } from '../../servers/kit/problem.ts';
 import type { Result } from '../gate/request.ts';
 import type { Session } from '../gate/session.ts';
 import type { OfferedTool } from '../gate/toolbox.ts';
@@ -34,12 +36,26 @@ const replied = (result: Result): CallToolResult => ({
   ...(result.verdict === 'pass' ? { structuredContent: result.data } : { isError: true }),
 });
 
+/** The SDK would build a schema compiler for each server, only to check an approval, which is checked where it is read. */
+const UNCHECKED: jsonSchemaValidator = {
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+};
+
 /** Offers a session's tools to an outside MCP client. `caller` names that client in the record. */
 export function toolServer(session: () => Session, caller: () => string): ToolServer {
-  const server = new Server({ name: 'gatehouse', version: manifest.version }, { capabilities: { tools: {} } });
+  const server = new Server(
+    { name: 'gatehouse', version: manifest.version },
+    { capabilities: { tools: {} }, jsonSchemaValidator: UNCHECKED },
+  );
   const running = new Set<Promise<Result>>();
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: session().tools().map(listed) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => {
+    try {
+      return { tools: session().tools().map(listed) };
+    } catch (error) {
+      throw new McpError(ErrorCode.InternalError, toProblem(error).message);
+    }
+  });
   // The SDK would turn away a malformed call before a handler of its own saw it, and that attempt belongs on record.
   server.fallbackRequestHandler = async ({ method, params }, { signal }) => {
     if (method !== 'tools/call') throw new McpError(ErrorCode.MethodNotFound, 'Method not found');

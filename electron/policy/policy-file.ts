@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
 import { z } from 'zod';
 import { Failure, messageOf } from '../../servers/kit/problem.ts';
 import { Policy } from '../contract/policy.ts';
+import { followFile, readText } from '../store/followed-file.ts';
 
 export function parsePolicy(text: string, name: string): Policy {
   let json: unknown;
@@ -19,41 +19,25 @@ export function parsePolicy(text: string, name: string): Policy {
   return policy.data;
 }
 
-export function readPolicy(path: string): Policy {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(path);
-  } catch (error) {
-    throw new Failure(`The policy file cannot be read: ${messageOf(error)}`);
-  }
-  return parsePolicy(new TextDecoder().decode(bytes), path);
-}
+export const readPolicy = (path: string): Policy => parsePolicy(readText(path), path);
 
-export type PolicyEvents = { changed(before: Policy, after: Policy): void; broken(message: string): void };
+export type PolicyEvents = {
+  /** Throws where a valid policy is still not fit for this use. */
+  vet?(policy: Policy): void;
+  changed(before: Policy, after: Policy): void;
+  broken(message: string): void;
+};
 
-/**
- * The policy in a file, as it is at each asking, so that a change holds from the next call.
- * A file that is broken at the start throws; one that breaks later leaves the last good policy in force.
- */
-export function livePolicy(path: string, events: PolicyEvents): () => Policy {
-  const stamp = (): string => {
-    const stat = statSync(path, { bigint: true, throwIfNoEntry: false });
-    return `${stat?.ino} ${stat?.size} ${stat?.ctimeNs}`;
-  };
-  let seen = stamp();
-  let policy = readPolicy(path);
-
-  return () => {
-    const now = stamp();
-    if (now === seen) return policy;
-    seen = now;
-    const before = policy;
-    try {
-      policy = readPolicy(path);
-    } catch (error) {
-      events.broken(`${messageOf(error)}\nThe last good policy stays in force.`);
-    }
-    if (JSON.stringify(before) !== JSON.stringify(policy)) events.changed(before, policy);
-    return policy;
-  };
-}
+/** The policy in a file, as it is at each asking, so that a change holds from the next call. */
+export const livePolicy = (path: string, events: PolicyEvents): (() => Policy) =>
+  followFile(path, {
+    parse(text) {
+      const policy = parsePolicy(text, path);
+      events.vet?.(policy);
+      return policy;
+    },
+    changed(before, after) {
+      if (JSON.stringify(before) !== JSON.stringify(after)) events.changed(before, after);
+    },
+    broken: (reason) => events.broken(`${reason}\nThe last good policy stays in force.`),
+  });

@@ -20,6 +20,8 @@ export function tenantPolicy({ tenants = {} }: Policy, tenant: string, surface: 
   return tenant === LOCAL_TENANT && surface !== 'serve' ? {} : undefined;
 }
 
+export const callsPerMinute = ({ limits }: Policy): number => limits?.calls_per_minute ?? 120;
+
 export function termsFor(policy: Policy, tenant: string, surface: Surface): Terms {
   const own = tenantPolicy(policy, tenant, surface);
   const shared = surface === 'serve' ? [] : (policy.allow ?? []);
@@ -38,7 +40,7 @@ export function termsFor(policy: Policy, tenant: string, surface: Surface): Term
         maxTextBytes: REPLY_BYTES,
       };
     },
-    callsPerMinute: policy.limits?.calls_per_minute ?? 120,
+    callsPerMinute: callsPerMinute(policy),
     allow: [...shared, ...(own?.allow ?? [])],
   };
 }

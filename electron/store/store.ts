@@ -18,7 +18,10 @@ export const STORE_MIGRATIONS = [
    CREATE TABLE halts (holder TEXT PRIMARY KEY, rule TEXT NOT NULL, reason TEXT NOT NULL, lapses INTEGER) STRICT;
    CREATE TABLE marks (holder TEXT NOT NULL, mark TEXT NOT NULL, PRIMARY KEY (holder, mark)) STRICT, WITHOUT ROWID;
    CREATE TABLE readings (session TEXT NOT NULL, call INTEGER, place TEXT, text TEXT NOT NULL) STRICT;
-   CREATE INDEX readings_of_session ON readings (session);`,
+   CREATE INDEX readings_of_session ON readings (session);
+
+   CREATE TABLE request_ids (digest BLOB PRIMARY KEY, expires REAL NOT NULL) STRICT, WITHOUT ROWID;
+   CREATE INDEX request_ids_by_expiry ON request_ids (expires);`,
 ] as const;
 
 /** Settings, conversations, and what the gate remembers of each session. */

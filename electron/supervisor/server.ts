@@ -3,6 +3,7 @@ import { Failure } from '../../servers/kit/problem.ts';
 import { type Answer, type CallMeta, METHODS, StreamPiece } from '../../servers/kit/protocol/call.ts';
 import type { Child, Plan } from './child.ts';
 import type { Link } from './mcp-link.ts';
+import type { Seats } from './seats.ts';
 import { turns } from './turns.ts';
 
 const START_MS = 60_000;
@@ -27,20 +28,24 @@ export type Server = {
 
 export const stopped = (): Failure => new Failure('Stopped.');
 
-export function server(launch: () => Promise<Running>): Server {
+export function server(launch: () => Promise<Running>, seats: Seats): Server {
   const queue = turns();
   let current: Promise<Running | undefined> = Promise.resolve(undefined);
   let closed = false;
+  let latest: Running | undefined;
+  const seat = seats(() => latest?.kill(new Failure('It was idle.')));
 
-  async function running(): Promise<Running> {
-    const child = await current;
-    if (child?.alive() && child.stale?.()) child.kill(new Failure('Its source changed.'));
-    if (child?.alive()) return child;
-    await child?.gone;
+  async function running(signal: AbortSignal | undefined): Promise<Running> {
+    if (latest?.alive() && latest.stale?.()) latest.kill(new Failure('Its source changed.'));
+    // Before taking a seat, since tidying up after a child can need one.
+    if (!latest?.alive()) await latest?.gone;
+    await seat.occupy(signal).catch(() => Promise.reject(stopped()));
     if (closed) throw new Failure('The source was closed.');
+    if (latest?.alive()) return latest;
     const next = launch();
     current = next.catch(() => undefined);
-    return next;
+    latest = await next;
+    return latest;
   }
 
   /** Takes a turn with a started child, which Stop kills until the turn is disposed of. */
@@ -50,10 +55,11 @@ export function server(launch: () => Promise<Running>): Server {
     const stop = (): void => child?.kill(stopped());
     const dispose = (): void => {
       signal?.removeEventListener('abort', stop);
+      seat.rest();
       release();
     };
     try {
-      child = await running();
+      child = await running(signal);
       if (signal?.aborted) throw stopped();
       signal?.addEventListener('abort', stop);
       // Starting has its own deadline, so that a slow start does not use up a short call's time.
@@ -94,6 +100,7 @@ export function server(launch: () => Promise<Running>): Server {
     },
     async close() {
       closed = true;
+      seat.leave();
       const child = await current;
       child?.kill(new Failure('The source was closed.'));
       await child?.gone;

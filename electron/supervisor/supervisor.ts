@@ -2,6 +2,7 @@ import { messageOf } from '../../servers/kit/problem.ts';
 import { type Child, type Plan, startChild } from './child.ts';
 import type { Confinement } from './confinement/confinement.ts';
 import { makeScratch, removeScratch, sweepScratch } from './scratch.ts';
+import { type Crowd, seats, UNLIMITED } from './seats.ts';
 import { type Server, server } from './server.ts';
 
 /** Whose child it is, for the record. */
@@ -26,11 +27,14 @@ export type Supervisor = {
 export type SupervisorOptions = {
   confinement: Confinement;
   scratchRoot: string;
+  /** By default, children are not counted and live until their source is closed. */
+  crowd?: Crowd;
   onChild?(event: ChildEvent): void;
 };
 
-export function createSupervisor({ confinement, scratchRoot, onChild }: SupervisorOptions): Supervisor {
+export function createSupervisor({ confinement, scratchRoot, crowd, onChild }: SupervisorOptions): Supervisor {
   sweepScratch(scratchRoot);
+  const room = crowd ? seats(crowd) : UNLIMITED;
 
   async function launch(label: Label, planner: Planner): Promise<Child & Pick<Plan, 'stale'>> {
     const scratch = makeScratch(scratchRoot);
@@ -62,7 +66,7 @@ export function createSupervisor({ confinement, scratchRoot, onChild }: Supervis
 
   return {
     confinement,
-    server: (label, planner) => server(() => launch(label, planner)),
+    server: (label, planner) => server(() => launch(label, planner), room),
     scratch: () => makeScratch(scratchRoot),
   };
 }

@@ -1,0 +1,150 @@
+import { resolve } from 'node:path';
+import { createSecureContext } from 'node:tls';
+import { Command, InvalidArgumentError } from 'commander';
+import { Failure, messageOf } from '../../servers/kit/problem.ts';
+import { LOCAL_TENANT } from '../contract/policy.ts';
+import { openGateway } from '../gateway/gateway.ts';
+import { isKeyUrl, openKeys } from '../gateway/keys.ts';
+import type { Tls } from '../gateway/site.ts';
+import { type Host, openHost } from '../host/host.ts';
+import { isLocal } from '../sources/server/address.ts';
+import { readText } from '../store/followed-file.ts';
+import { dataFolder } from '../store/home.ts';
+import { UsageError } from './exit.ts';
+import { keepFoldersApart } from './source-set.ts';
+import {
+  alertOf,
+  policyOf,
+  refuseUnfit,
+  type SourceOptions,
+  warnIfWeak,
+  withSources,
+  workspaceFor,
+} from './sources.ts';
+import { warn } from './warn.ts';
+
+type ServeOptions = SourceOptions & {
+  port: number;
+  jwks: string;
+  issuer: string;
+  audience: string;
+  host: string;
+  tlsCert?: string;
+  tlsKey?: string;
+  behindProxy?: boolean;
+  publicUrl?: URL;
+  maxSessions: number;
+  maxChildren: number;
+  sessionIdle: number;
+  childIdle: number;
+};
+
+const OWN_FOLDERS = 'A tenant’s folders are its own: name them under "files" or "files_rw" in its policy.';
+
+/** Flags that would give everyone what should be one person's. */
+const REFUSED: Record<string, string> = {
+  '--system': 'A token’s holder never runs commands here.',
+  '--files': OWN_FOLDERS,
+  '--files-rw': OWN_FOLDERS,
+  '--mailbox': 'The mailbox comes from each token’s verified email claim.',
+  '--tenant': 'The tenant comes from each token’s tenant claim.',
+};
+
+const whole =
+  (least: number, most: number) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+
+const webUrl = (text: string): URL | undefined => (/^https?:\/\//i.test(text) && URL.parse(text)) || undefined;
+
+function publicUrl(text: string): URL {
+  const url = webUrl(text);
+  if (url) return url;
+  throw new InvalidArgumentError('Give an address such as https://gatehouse.example.com.');
+}
+
+export function serveCommand(): Command {
+  const command = withSources(new Command('serve'))
+    .description('offer the guarded tools to a team, over HTTP at /mcp')
+    .requiredOption('--port <n>', '0 takes any free port', whole(0, 65_535))
+    .requiredOption('--jwks <file|url>', 'the issuer’s public keys')
+    .requiredOption('--issuer <iss>', 'what a token’s iss claim must be')
+    .requiredOption('--audience <aud>', 'what a token’s aud claim must include')
+    .option('--host <address>', 'any but loopback needs TLS or --behind-proxy', '127.0.0.1')
+    .option('--tls-cert <file>', 'the certificate chain, as PEM')
+    .option('--tls-key <file>', 'its private key, as PEM')
+    .option('--behind-proxy', 'a proxy in front provides TLS')
+    .option('--public-url <url>', 'the address that clients use, if the audience is not that', publicUrl)
+    .option('--max-sessions <n>', 'open at once', whole(1, 100_000), 1000)
+    .option('--max-children <n>', 'alive at once', whole(1, 10_000), 64)
+    .option('--session-idle <seconds>', 'before an unused session is ended', whole(1, 86_400), 1800)
+    .option('--child-idle <seconds>', 'before an unused child is ended', whole(1, 86_400), 300)
+    .action(serve);
+  for (const [flag, why] of Object.entries(REFUSED)) {
+    const option = command.options.find(({ long }) => long === flag)?.hideHelp();
+    command.on(`option:${option?.name()}`, () => {
+      throw new UsageError(`serve does not take ${flag}. ${why}`);
+    });
+  }
+  return command;
+}
+
+function tlsOf({ host, tlsCert, tlsKey, behindProxy }: ServeOptions): Tls | undefined {
+  if (tlsCert === undefined && tlsKey === undefined) {
+    if (isLocal(host) || behindProxy) return undefined;
+    throw new UsageError(
+      `On ${host}, tokens and rows would travel in the clear. Add --tls-cert and --tls-key, or --behind-proxy.`,
+    );
+  }
+  if (tlsCert === undefined || tlsKey === undefined) throw new UsageError('--tls-cert and --tls-key go together.');
+  const tls = { cert: readText(tlsCert), key: readText(tlsKey) };
+  try {
+    createSecureContext(tls);
+  } catch (error) {
+    throw new Failure(`--tls-cert and --tls-key are not a PEM certificate and its key: ${messageOf(error)}`);
+  }
+  return tls;
+}
+
+/** A shared database that no tenant could use is better refused now than at each call. */
+async function checkShared(host: Host, options: ServeOptions): Promise<void> {
+  const shared = workspaceFor(host, { ...options, tenant: LOCAL_TENANT }, () => ({}), 'command');
+  await refuseUnfit(shared).finally(shared.close);
+}
+
+async function serve(options: ServeOptions): Promise<void> {
+  const { jwks, issuer, audience, port, maxSessions, maxChildren } = options;
+  if ([issuer, audience, options.host].includes(''))
+    throw new UsageError('--issuer, --audience and --host cannot be empty.');
+  const tls = tlsOf(options);
+  if (options.policy === undefined) throw new UsageError('Name the tenants, and what each may do, with --policy FILE.');
+
+  const host = openHost({ home: dataFolder(), crowd: { maxChildren, idleMs: options.childIdle * 1000 } });
+  await using _ = { [Symbol.asyncDispose]: host.close };
+  const policy = policyOf(options, host, (candidate) => keepFoldersApart(options, candidate));
+  const keys = openKeys(jwks, alertOf(host, 'keys'));
+  await checkShared(host, options);
+  warnIfWeak(host);
+
+  // Whoever could write the key set could be any tenant.
+  const secrets = [isKeyUrl(jwks) ? undefined : jwks, options.tlsKey, options.tlsCert].flatMap((path) =>
+    path ? [resolve(path)] : [],
+  );
+  const publicUrls = [options.publicUrl, webUrl(audience)].filter((url) => url !== undefined);
+  const gateway = await openGateway(host, {
+    listen: { host: options.host, port, tls, publicUrls },
+    trust: { keys, issuer, audience },
+    limits: { maxSessions, idleMs: options.sessionIdle * 1000 },
+    policy,
+    workspaceOf: (tenant) => workspaceFor(host, { ...options, tenant }, policy, 'serve', secrets),
+  });
+
+  const told = Promise.withResolvers<void>();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => told.resolve());
+  console.log(`Listening on ${gateway.url}`);
+  await told.promise;
+  warn('Finishing the calls that are under way.');
+  await gateway.drain();
+}

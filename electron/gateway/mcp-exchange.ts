@@ -1,0 +1,63 @@
+import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
+import {
+  CancelledNotificationSchema,
+  isInitializeRequest,
+  type JSONRPCMessage,
+  JSONRPCMessageSchema,
+} from '@modelcontextprotocol/sdk/types.js';
+import { toolServer } from '../offer/mcp-tools.ts';
+import { Rejection } from './rejection.ts';
+import type { HttpSession, Sessions } from './sessions.ts';
+import type { Identity } from './tenant.ts';
+
+const SESSION_HEADER = 'Mcp-Session-Id';
+const CANCELLED = { code: -32800, message: 'The request was cancelled.' };
+
+export function sessionOf(request: Request, identity: Identity, sessions: Sessions): HttpSession {
+  const key = request.headers.get(SESSION_HEADER);
+  if (key === null)
+    throw new Rejection(400, 'session', `Send initialize first, then the ${SESSION_HEADER} that it gives.`);
+  return sessions.find(key, identity);
+}
+
+/**
+ * Each request gets a server and a transport of its own. One that lasted for the session would keep every JSON reply
+ * that it has sent, and would never answer a cancelled request.
+ */
+async function answer(request: Request, message: JSONRPCMessage, from: HttpSession): Promise<Response> {
+  const { server, drained } = toolServer(
+    () => from.session,
+    () => from.identity.subject,
+  );
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  const id = 'id' in message ? message.id : undefined;
+  const reply = Promise.withResolvers<Response>();
+  const done = reply.promise.finally(() => server.close().then(drained));
+  const running = { id, done, cancel: () => reply.resolve(Response.json({ jsonrpc: '2.0', id, error: CANCELLED })) };
+  from.running.add(running);
+  server
+    .connect(transport)
+    .then(() => transport.handleRequest(request, { parsedBody: message }))
+    .then(reply.resolve, reply.reject);
+  return done.finally(() => from.running.delete(running));
+}
+
+/** Answers one POST to the MCP endpoint. */
+export async function exchange(request: Request, identity: Identity, sessions: Sessions): Promise<Response> {
+  const { data: message } = JSONRPCMessageSchema.safeParse(await request.json().catch(() => undefined));
+  if (!message) throw new Rejection(400, 'message', 'The body must be one JSON-RPC message.');
+
+  const opening = isInitializeRequest(message);
+  const session = opening ? sessions.open(identity) : sessionOf(request, identity, sessions);
+  const cancelled = 'id' in message ? undefined : CancelledNotificationSchema.safeParse(message).data?.params.requestId;
+  for (const running of session.running) if (cancelled !== undefined && running.id === cancelled) running.cancel();
+
+  const response = await answer(request, message, session);
+  if (!response.ok) {
+    if (opening) await sessions.end(session);
+    const reason = 'The Accept, Content-Type or MCP-Protocol-Version header is not as Streamable HTTP needs it.';
+    throw new Rejection(response.status as Rejection['status'], 'message', reason);
+  }
+  response.headers.set(SESSION_HEADER, session.key);
+  return response;
+}

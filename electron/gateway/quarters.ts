@@ -1,0 +1,40 @@
+import type { Session } from '../gate/session.ts';
+import type { Host } from '../host/host.ts';
+import type { Workspace } from '../host/workspace.ts';
+import { mailboxSource } from '../sources/mailbox.ts';
+import type { Source } from '../sources/source.ts';
+import type { Identity } from './tenant.ts';
+
+/** A session at the gate, and the function that ends it. */
+export type Stay = { session: Session; end(): Promise<void> };
+
+/** Each tenant has one workspace, and each subject one mailbox for as long as it has a session. */
+export function quarters(host: Host, workspaceOf: (tenant: string) => Workspace): (identity: Identity) => Stay {
+  const workspaces = new Map<string, Workspace>();
+  const subjects = new Map<string, { sources: Source[]; sessions: number }>();
+
+  return ({ subject, tenant, mailbox }) => {
+    const workspace = workspaces.get(tenant) ?? workspaceOf(tenant);
+    workspaces.set(tenant, workspace);
+
+    const key = JSON.stringify([subject, tenant, mailbox]);
+    const own = subjects.get(key) ?? {
+      sources: mailbox === undefined ? [] : [mailboxSource(mailbox, { ...host, tenant })],
+      sessions: 0,
+    };
+    subjects.set(key, own);
+    own.sessions += 1;
+
+    // No approver: a token's holder is never asked to approve a call.
+    const session = workspace.session({ subject: { name: subject, sources: own.sources } });
+    return {
+      session,
+      async end() {
+        session.forget();
+        if (--own.sessions > 0) return;
+        subjects.delete(key);
+        await Promise.all(own.sources.map((source) => source.close()));
+      },
+    };
+  };
+}

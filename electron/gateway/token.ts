@@ -1,0 +1,88 @@
+import { hash } from 'node:crypto';
+import { errors, type JWTPayload, type JWTVerifyGetKey, type JWTVerifyOptions, jwtVerify } from 'jose';
+import { Rejection } from './rejection.ts';
+
+/** Signatures by a private key only. With HMAC, the public key would pass for the secret. */
+const ALGORITHMS = [
+  'RS256',
+  'RS384',
+  'RS512',
+  'PS256',
+  'PS384',
+  'PS512',
+  'ES256',
+  'ES384',
+  'ES512',
+  'EdDSA',
+  'Ed25519',
+];
+const MAX_SUBJECT_CHARS = 255;
+
+export type Trust = { keys: JWTVerifyGetKey; issuer: string; audience: string };
+
+/** What a verified token says. The token itself goes no further than this file. */
+export type Bearer = {
+  subject: string;
+  claims: JWTPayload;
+  /** In seconds since 1970. */
+  expires: number;
+  /** Of the signed part alone, since one token has several valid spellings of its signature. */
+  fingerprint: string;
+};
+
+async function verified(token: string, keys: JWTVerifyGetKey, options: JWTVerifyOptions): Promise<JWTPayload> {
+  try {
+    return (await jwtVerify(token, keys, options)).payload;
+  } catch (error) {
+    if (!(error instanceof errors.JWKSMultipleMatchingKeys)) throw error;
+    // Keys with no `kid`, in the middle of a rotation.
+    for await (const key of error) {
+      try {
+        return (await jwtVerify(token, key, options)).payload;
+      } catch (failure) {
+        if (!(failure instanceof errors.JWSSignatureVerificationFailed)) throw failure;
+      }
+    }
+    throw new errors.JWSSignatureVerificationFailed();
+  }
+}
+
+/** The trouble is with the key set, not with the token: a new token would not help. */
+function reporting(keys: JWTVerifyGetKey): JWTVerifyGetKey {
+  return async (header, token) => {
+    try {
+      return await keys(header, token);
+    } catch (error) {
+      if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys) throw error;
+      throw new Rejection(503, 'keys', 'The issuer’s keys cannot be read, so no token can be checked.');
+    }
+  };
+}
+
+function fault(error: unknown): string {
+  if (error instanceof errors.JWTExpired) return 'The token has expired.';
+  if (error instanceof errors.JWTClaimValidationFailed) return `The token's ${error.claim} claim is missing or wrong.`;
+  if (error instanceof errors.JOSEAlgNotAllowed) return 'The token is not signed with an accepted algorithm.';
+  return 'The token is not a JWT signed by a key of the issuer.';
+}
+
+/** The first check. `metadata` is the address that tells a client where to get a token. */
+export async function checkToken(authorization: string | undefined, trust: Trust, metadata: string): Promise<Bearer> {
+  const challenge = (reason: string, fields = ''): Rejection =>
+    new Rejection(401, 'token', reason, { 'WWW-Authenticate': `Bearer ${fields}resource_metadata="${metadata}"` });
+  const invalid = (reason: string): Rejection =>
+    challenge(reason, `error="invalid_token", error_description="${reason}", `);
+
+  const [, token] = /^Bearer +(\S+)$/i.exec(authorization ?? '') ?? [];
+  if (token === undefined) throw challenge('Send a token in the header Authorization: Bearer TOKEN.');
+  const { keys, issuer, audience } = trust;
+  const options = { algorithms: ALGORITHMS, issuer, audience, requiredClaims: ['exp', 'sub'] };
+  const claims = await verified(token, reporting(keys), options).catch((error) => {
+    throw error instanceof Rejection ? error : invalid(fault(error));
+  });
+  const { sub, exp = 0 } = claims;
+  if (typeof sub !== 'string' || sub === '' || sub.length > MAX_SUBJECT_CHARS) {
+    throw invalid("The token's sub claim is missing or wrong.");
+  }
+  return { subject: sub, claims, expires: exp, fingerprint: hash('sha256', token.slice(0, token.lastIndexOf('.'))) };
+}

@@ -1,6 +1,15 @@
 import { z } from 'zod';
 
-const Constant = z.union([z.string(), z.number(), z.boolean()]);
+/** What a masked column reads as, also where it holds NULL. */
+export const MASK = '***';
+
+export const Constant = z.union([
+  z.string().refine((text) => !text.includes('\0') && text.isWellFormed(), 'It must be text without a NUL.'),
+  // JSON rounds a longer number, which would then be someone else's id.
+  z.number().refine((n) => Math.abs(n) <= Number.MAX_SAFE_INTEGER, 'Write a number this long in quotes.'),
+  z.boolean(),
+]);
+export type Constant = z.infer<typeof Constant>;
 
 export const TableScope = z.strictObject({
   /** Each named column must equal its constant. */

@@ -1,0 +1,79 @@
+import { Failure } from '../../kit/problem.ts';
+import type { TableShape } from '../../kit/protocol/catalog.ts';
+import type { Constant, Scope, TableScope } from '../../kit/protocol/scope.ts';
+import type { Engine } from '../engine.ts';
+import { quoted } from '../rows-text.ts';
+
+/** A row belongs to the tenant if the column holds exactly this value, whatever its collation. */
+export type Filter = { column: string; type: string; value: Constant };
+
+/** What holds for one table or view. Names are spelled as the database spells them. */
+export type TableAccess = { filters: Filter[]; masked: ReadonlySet<string> };
+
+/** The tables and views that exist for a tenant, in the engine's order and by its names. */
+export type Access = ReadonlyMap<string, TableAccess>;
+
+/** The database as its account sees it. */
+export type RealSchema = Pick<Engine, 'tables' | 'describe'> & {
+  /** Each generated column of a table, with the columns that it is computed from. */
+  generated(table: string): Promise<ReadonlyMap<string, string[]>>;
+};
+
+export const isRestricted = ({ filters, masked }: TableAccess): boolean => filters.length + masked.size > 0;
+
+/** Holds a scope against the real tables. It throws where the policy names what is not there. */
+export async function resolveScope(scope: Scope, real: RealSchema): Promise<Access> {
+  const names = await real.tables();
+  const named = new Map<string, TableScope>();
+  for (const [key, entry] of Object.entries(scope)) {
+    if (key === '*') {
+      if (hasRules(entry)) broken('gives rows or a mask to "*", which only admits tables. Name each table');
+      continue;
+    }
+    const name = spelled(key, names, `the table ${quoted(key)}`);
+    if (named.has(name)) broken(`names the table ${quoted(name)} twice`);
+    named.set(name, entry);
+  }
+
+  const restricted = new Map<string, TableAccess>();
+  for (const shape of await real.describe([...named].flatMap(([name, entry]) => (hasRules(entry) ? name : [])))) {
+    restricted.set(shape.name, await tableAccess(shape, named.get(shape.name) ?? {}, real));
+  }
+  const admitted = Object.hasOwn(scope, '*') ? names : names.filter((name) => named.has(name));
+  return new Map(
+    admitted.map((name) => {
+      if (!hasRules(named.get(name) ?? {})) return [name, { filters: [], masked: new Set() }];
+      return [name, restricted.get(name) ?? broken(`names the table ${quoted(name)}, which cannot be described`)];
+    }),
+  );
+}
+
+const hasRules = ({ rows = {}, mask = [] }: TableScope): boolean => Object.keys(rows).length + mask.length > 0;
+
+async function tableAccess(shape: TableShape, { rows = {}, mask = [] }: TableScope, real: RealSchema) {
+  const types = new Map(shape.columns.map(({ name, type }) => [name, type]));
+  const column = (name: string): string =>
+    spelled(name, [...types.keys()], `the column ${quoted(name)} of ${quoted(shape.name)}`);
+  const filters = Object.entries(rows).map(([name, value]): Filter => {
+    const found = column(name);
+    return { column: found, type: types.get(found) ?? '', value };
+  });
+
+  // A column that is computed from a masked one would give it away. The loop also visits what it adds.
+  const masked = new Set(mask.map(column));
+  const generated = masked.size > 0 ? [...(await real.generated(shape.name))] : [];
+  for (const input of masked) for (const [name, inputs] of generated) if (inputs.includes(input)) masked.add(name);
+  return { filters, masked };
+}
+
+/** The one real name that a policy's name stands for: the same, or else the same but for case. */
+function spelled(wanted: string, names: string[], what: string): string {
+  if (names.includes(wanted)) return wanted;
+  const [name, other] = names.filter((name) => name.toLowerCase() === wanted.toLowerCase());
+  if (other !== undefined) broken(`names ${what}, which could be either of two that differ in case`);
+  return name ?? broken(`names ${what}, which the database does not have`);
+}
+
+function broken(fault: string): never {
+  throw new Failure(`The policy ${fault}. This source stays closed until the policy is corrected.`);
+}

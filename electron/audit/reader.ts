@@ -23,6 +23,8 @@ export type Reader = Disposable & {
   fold(row: Row): AuditLine | undefined;
   /** The entries from `from` to `through`, oldest first. */
   between(from: number, through: number): Row[];
+  /** The `seq` of the next few lines before an entry, newest first. */
+  startsBefore(seq: number): number[];
   /** The `seq` of the oldest entry that is kept, and of the newest. */
   span(): { first: number; last: number };
   checkpoint(): Checkpoint | undefined;
@@ -38,6 +40,11 @@ export function openReader(home: string): Reader {
   const highest = highestSeq(db);
   const lowest = db.prepare<[], number | null>('SELECT min(seq) FROM entries').pluck();
   const range = db.prepare<[number, number], Row>('SELECT * FROM entries WHERE seq BETWEEN ? AND ? ORDER BY seq');
+  const starts = db
+    .prepare<[number], number>(
+      "SELECT seq FROM entries WHERE seq < ? AND call IS NULL AND kind <> 'checkpoint' ORDER BY seq DESC LIMIT 128",
+    )
+    .pluck();
   const version = db.prepare<[], number>('PRAGMA data_version').pluck();
   const watches = new Set<NodeJS.Timeout>();
 
@@ -78,6 +85,7 @@ export function openReader(home: string): Reader {
       return row && fold(row);
     },
     between: (from, through) => range.all(from, through),
+    startsBefore: (seq) => starts.all(seq),
     span: () => ({ first: lowest.get() ?? 1, last: highest() }),
     checkpoint: () => bodyOf(newestRow(db, 'checkpoint'), Checkpoint),
     retentionDays: () => retentionDays(db),

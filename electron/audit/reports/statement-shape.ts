@@ -1,0 +1,19 @@
+import type { AuditLine } from '../../contract/audit-lines.ts';
+import { sqlTokens } from './sql-tokens.ts';
+
+/** A statement without its values, comments and spacing. A list of values is one, whatever its length. */
+export const statementShape = (sql: string): string =>
+  sqlTokens(sql)
+    .map(({ kind, text }) => (kind === 'value' ? '?' : text))
+    .join(' ')
+    .replace(/(?<=[=<>(,] )- \?/g, '?')
+    .replace(/\b(in) \( \?(?: , \?)* \)/gi, '$1 ( … )')
+    .replace(/(?: ;)+$/, '')
+    .replace(/ ?\. ?| [,)]|\( /g, (sign) => sign.trim());
+
+/** The SQL of a call that reached a database. Asking for a plan is no part of the workload. */
+export function sqlOf(line: AuditLine): string | undefined {
+  if (line.kind !== 'call' || line.source === null || (line.verdict !== 'pass' && line.verdict !== 'error')) return;
+  const { sql } = Object(line.args);
+  return typeof sql === 'string' && !/^\s*(explain|analyze)\b/i.test(sql) ? sql : undefined;
+}

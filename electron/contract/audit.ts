@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { type AuditCall, AuditFilter, type AuditLine, type State } from './audit-lines.ts';
+import { call, event } from './channel.ts';
+
+/** A line as a list shows it. */
+export type Brief = Pick<AuditLine, 'seq' | 'time' | 'kind' | 'session' | 'tenant'> & {
+  title: string;
+  detail: string;
+  call?: Pick<AuditCall, 'verdict' | 'caller' | 'source' | 'rule' | 'reason' | 'ms' | 'approval' | 'origin' | 'result'>;
+};
+
+export const PAGE_LINES = 100;
+
+/** Newest first. */
+export type Page = { lines: Brief[]; more: boolean };
+
+export type Summary = {
+  lines: number;
+  verdicts: Record<State, number>;
+  /** There are more, and only the newest were counted. */
+  capped: boolean;
+  /** The milliseconds that a bar spans. */
+  grain: number;
+  bars: { start: number; pass: number; deny: number }[];
+};
+
+export type Facets = Record<'tool' | 'rule' | 'tenant' | 'source', string[]>;
+
+export type Alerts = { count: number; newest: Brief[] };
+
+export type Integrity =
+  | { state: 'checking' }
+  | { state: 'intact'; first: number; last: number; signed: number; checked: number }
+  | { state: 'damaged'; seq: number; problem: string }
+  | { state: 'unchecked'; problem: string };
+
+export type Status = {
+  integrity: Integrity;
+  /** Entries that filters, counts and alerts are still waiting for. */
+  unindexed: number;
+};
+
+const seq = z.int().nonnegative();
+
+export const auditContract = {
+  /** A new request for a page, or for a summary, ends the one before it. */
+  page: call(z.strictObject({ filter: AuditFilter, before: seq.optional() })).gives<Page>(),
+  summary: call(AuditFilter).gives<Summary>(),
+  facets: call(z.void()).gives<Facets>(),
+  line: call(seq).gives<AuditLine>(),
+  status: call(z.void()).gives<Status>(),
+  verify: call(z.void()).gives(),
+  alerts: call(z.void()).gives<Alerts>(),
+  acknowledge: call(z.strictObject({ from: seq, through: seq })).gives(),
+  /** Any process has changed the record, or its status has changed. */
+  onChange: event(),
+};

@@ -1,0 +1,96 @@
+import './audit.css';
+import { Maximize2, Minimize2, Pause } from 'lucide-react';
+import { useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { AuditFilter } from '../../electron/contract/audit-lines.ts';
+import { gatehouse } from '../bridge.ts';
+import { IconButton } from '../ui/button.tsx';
+import { Notice, Spinner } from '../ui/status.tsx';
+import { AlertStack } from './alert-stack.tsx';
+import { IntegrityBadge } from './integrity-badge.tsx';
+import { LineDetail } from './line-detail.tsx';
+import { RecordView } from './record-view.tsx';
+import { useLive } from './use-live.ts';
+
+type Props = {
+  /** It has the whole window. */
+  expanded: boolean;
+  onExpand(expanded: boolean): void;
+  conversations: readonly { id: string; title: string }[];
+  onJump(conversation: string, callId: string | null): void;
+};
+
+/** Fewer than this are indexed before anyone could read about it. */
+const UNINDEXED_TO_MENTION = 5000;
+
+export function AuditPanel({ expanded, onExpand, conversations, onJump }: Props) {
+  const [filter, setFilter] = useState<AuditFilter>({});
+  const [stops, setStops] = useState<number[]>([]);
+  const [chosen, setChosen] = useState<number>();
+  const status = useLive(() => gatehouse.audit.status()).value;
+  const { integrity = { state: 'checking' }, unindexed = 0, last = 0 } = status ?? {};
+  const ref = useRef<HTMLElement>(null);
+
+  function refilter(next: AuditFilter) {
+    setFilter(next);
+    setStops([]);
+  }
+
+  function closeDetail() {
+    flushSync(() => setChosen(undefined));
+    ref.current?.querySelector<HTMLElement>(`[data-seq="${chosen}"]`)?.focus();
+  }
+
+  return (
+    <section ref={ref} className="audit" aria-label="Audit">
+      <header className="row">
+        <h2>Audit</h2>
+        <IntegrityBadge integrity={integrity} />
+        <span className="grow" />
+        <IconButton
+          icon={Pause}
+          label="Pause"
+          aria-pressed={stops.length > 0}
+          onClick={() => setStops(stops.length > 0 ? [] : [last + 1])}
+        />
+        <IconButton
+          icon={expanded ? Minimize2 : Maximize2}
+          label={expanded ? 'Back to the chat' : 'Expand'}
+          onClick={() => onExpand(!expanded)}
+        />
+      </header>
+      {integrity.state === 'damaged' && <Notice tone="deny">The record was altered. {integrity.problem}</Notice>}
+      {integrity.state === 'unchecked' && <Notice tone="warn">{integrity.problem}</Notice>}
+      <AlertStack onChoose={setChosen} />
+      {unindexed > UNINDEXED_TO_MENTION && (
+        <Spinner label={`Indexing ${unindexed.toLocaleString('en')} entries for filters, counts and alerts`} />
+      )}
+      <div className="audit-body">
+        <RecordView
+          filter={filter}
+          stops={stops}
+          conversations={conversations}
+          roomy={expanded}
+          chosen={chosen}
+          onFilter={refilter}
+          onStops={(next) => setStops(stops.length === 0 ? [last + 1, ...next] : next)}
+          onChoose={setChosen}
+        />
+        {chosen !== undefined && (
+          <LineDetail
+            seq={chosen}
+            jumpTo={(session) =>
+              conversations.some(({ id }) => id === session) ? (callId) => onJump(session, callId) : undefined
+            }
+            onChoose={setChosen}
+            onStory={(session) => {
+              refilter({ session });
+              setChosen(undefined);
+            }}
+            onClose={closeDetail}
+          />
+        )}
+      </div>
+    </section>
+  );
+}

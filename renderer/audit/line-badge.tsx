@@ -1,0 +1,43 @@
+import {
+  Archive,
+  Ban,
+  BellRing,
+  Box,
+  CheckCheck,
+  Database,
+  FileQuestion,
+  Hourglass,
+  type LucideIcon,
+  MessageSquare,
+  OctagonPause,
+  Play,
+  Scale,
+  Send,
+} from 'lucide-react';
+import type { EventBody, State } from '../../electron/contract/audit-lines.ts';
+import { Badge, VerdictBadge } from '../ui/status.tsx';
+
+const ICONS: Record<EventBody['kind'], LucideIcon> = {
+  question: MessageSquare,
+  halt: OctagonPause,
+  resume: Play,
+  alert: BellRing,
+  acknowledgement: CheckCheck,
+  policy: Scale,
+  source: Database,
+  child: Box,
+  provider: Send,
+  request: Ban,
+  retention: Archive,
+  prune: Archive,
+  unreadable: FileQuestion,
+};
+
+/** A call's verdict, or the sign of an event's kind. */
+export function LineBadge({ kind, verdict }: { kind: EventBody['kind'] | 'call'; verdict?: State }) {
+  if (kind !== 'call') {
+    const Icon = ICONS[kind];
+    return <Icon aria-hidden className="audit-sign" />;
+  }
+  return verdict === 'pending' ? <Badge icon={Hourglass}>Running</Badge> : <VerdictBadge verdict={verdict ?? 'unknown'} />;
+}

@@ -1,0 +1,168 @@
+import { BookOpenText, MessageSquare, X } from 'lucide-react';
+import { Fragment, type ReactNode, useEffect, useRef } from 'react';
+import type { AuditCall, AuditLine } from '../../electron/contract/audit-lines.ts';
+import { wordsFor } from '../../electron/contract/audit-words.ts';
+import { visible } from '../../electron/contract/visible.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { formatBytes, formatCount, formatDuration } from '../ui/format.ts';
+import { Badge, Notice, Spinner } from '../ui/status.tsx';
+import { Visible } from '../ui/visible.tsx';
+import { LineBadge } from './line-badge.tsx';
+import { wholeTime } from './times.ts';
+import { useLive } from './use-live.ts';
+
+type Props = {
+  seq: number;
+  /** Undefined where the session is no conversation of this window. */
+  jumpTo(session: string): ((callId: string | null) => void) | undefined;
+  onChoose(seq: number): void;
+  onStory(session: string): void;
+  onClose(): void;
+};
+
+const ANSWER_TONES = { allow: 'pass', ask: 'warn', deny: 'deny' } as const;
+
+export function LineDetail({ seq, jumpTo, onChoose, onStory, onClose }: Props) {
+  const { value, stale, problem } = useLive(() => gatehouse.audit.line(seq), String(seq));
+  const line = stale ? undefined : value;
+  const session = line?.session;
+  const jump = session === undefined ? undefined : jumpTo(session);
+  const ref = useRef<HTMLElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each entry takes the focus as it opens
+  useEffect(() => ref.current?.focus(), [seq]);
+
+  return (
+    <section
+      ref={ref}
+      className="audit-detail"
+      aria-label={`Entry ${seq}`}
+      tabIndex={-1}
+      onKeyDown={(event) => {
+        if (event.key !== 'Escape') return;
+        event.stopPropagation();
+        onClose();
+      }}
+    >
+      <header className="row">
+        {line && <LineBadge kind={line.kind} verdict={line.kind === 'call' ? line.verdict : undefined} />}
+        <h3 className="grow truncate">{line && visible(wordsFor(line)[0])}</h3>
+        <IconButton small icon={X} label="Close entry" onClick={onClose} />
+      </header>
+      {problem && <Notice tone="deny">{problem}</Notice>}
+      {!line && !problem && <Spinner label="Reading the entry" />}
+      {line?.kind === 'call' ? <CallParts call={line} onChoose={onChoose} /> : line && <EventParts line={line} />}
+      {line && session !== undefined && (
+        <div className="row audit-links">
+          {jump && (
+            <Button small icon={MessageSquare} onClick={() => jump(line.kind === 'call' ? line.callId : null)}>
+              Show in conversation
+            </Button>
+          )}
+          <Button small icon={BookOpenText} onClick={() => onStory(session)}>
+            Read the session
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}
+
+const Part = ({ title, children }: { title: string; children: ReactNode }) => (
+  <div className="audit-part">
+    <h4>{title}</h4>
+    {children}
+  </div>
+);
+
+const textOf = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+
+function Facts({ facts }: { facts: Record<string, unknown> }) {
+  return (
+    <dl className="audit-facts">
+      {Object.entries(facts)
+        .filter(([, value]) => value !== null && value !== undefined)
+        .map(([name, value]) => (
+          <Fragment key={name}>
+            <dt>{name}</dt>
+            <dd>
+              <Visible multiline text={textOf(value)} />
+            </dd>
+          </Fragment>
+        ))}
+    </dl>
+  );
+}
+
+function EventParts({ line: { kind: _, seq, time, ...facts } }: { line: AuditLine }) {
+  return <Facts facts={{ ...facts, time: wholeTime(time), entry: seq }} />;
+}
+
+function CallParts({ call, onChoose }: { call: AuditCall; onChoose(seq: number): void }) {
+  const { args, verdict, rule, reason, origin, approval, result, rulings, caller, source, tenant, session, ms } = call;
+  const named = typeof args === 'object' && args !== null ? Object.entries(args) : [['value', args] as const];
+  // A server's guard speaks after the rules have.
+  const guarded = rule !== null && !rulings.some((ruling) => ruling.rule === rule);
+  const answers = guarded ? [...rulings, { rule, answer: 'deny' as const, reason: '' }] : rulings;
+  return (
+    <>
+      {reason && (
+        <p className={`notice tone-${verdict === 'deny' ? 'deny' : 'warn'}`}>
+          <Visible multiline text={reason} />
+        </p>
+      )}
+      {verdict === 'unknown' && <Notice>Its host ended before it knew the outcome. The call may have run.</Notice>}
+      {origin && (
+        <Part title="What made it try">
+          <Visible text={`${origin.target} was named in ${origin.place}, not by the user.`} />
+          <Button small onClick={() => onChoose(origin.call)}>
+            Open the call that read it
+          </Button>
+        </Part>
+      )}
+      <Part title="Arguments">
+        {named.length === 0 && <p className="muted">None</p>}
+        {named.map(([name, value]) => (
+          <pre key={name}>
+            <span className="muted">{visible(name)}</span>
+            <Visible multiline text={textOf(value)} />
+          </pre>
+        ))}
+      </Part>
+      {approval && (
+        <Part title="Approval">
+          <Visible text={`${approval.approved ? 'Approved' : 'Refused'} by ${approval.by}, ${wholeTime(approval.time)}.`} />
+          <span className="muted">{visible(approval.reason)}</span>
+        </Part>
+      )}
+      {answers.length > 0 && (
+        <Part title="Rules">
+          <ul className="audit-rulings">
+            {answers.map(({ rule, answer, reason: why }) => (
+              <li key={rule}>
+                <Badge tone={ANSWER_TONES[answer]}>{answer}</Badge>
+                <span>
+                  {visible(rule)} <span className="muted">{why !== reason && visible(why)}</span>
+                </span>
+              </li>
+            ))}
+          </ul>
+        </Part>
+      )}
+      <Facts
+        facts={{
+          time: wholeTime(call.time),
+          took: ms === null ? null : formatDuration(ms),
+          rows: result?.rows === undefined ? null : formatCount(result.rows, 'row'),
+          size: result && formatBytes(result.bytes),
+          digest: result?.digest,
+          caller,
+          source,
+          tenant,
+          session,
+          entry: call.seq,
+        }}
+      />
+    </>
+  );
+}

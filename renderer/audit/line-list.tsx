@@ -1,0 +1,53 @@
+import type { Brief } from '../../electron/contract/audit.ts';
+import { visible } from '../../electron/contract/visible.ts';
+import { moveFocus } from '../ui/arrow-keys.ts';
+import { formatDuration } from '../ui/format.ts';
+import { LineBadge } from './line-badge.tsx';
+import { shortTime } from './times.ts';
+
+type Props = { lines: Brief[]; chosen?: number; onChoose(seq: number): void };
+
+/** Newest first. One stop for Tab; the arrow keys move within it. */
+export function LineList({ lines, chosen, onChoose }: Props) {
+  const stop = lines.find(({ seq }) => seq === chosen) ?? lines[0];
+  return (
+    <ol className="audit-lines" aria-label="Entries" onKeyDown={moveFocus}>
+      {lines.map((line) => (
+        <li key={line.seq}>
+          <button
+            type="button"
+            className={`audit-line is-${line.kind}`}
+            data-seq={line.seq}
+            tabIndex={line === stop ? 0 : -1}
+            aria-current={line.seq === chosen}
+            onClick={() => onChoose(line.seq)}
+          >
+            <Cells line={line} />
+          </button>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Cells({ line: { kind, time, title, detail, tenant, call } }: { line: Brief }) {
+  return (
+    <>
+      <span className="at-badge">
+        <LineBadge kind={kind} verdict={call?.verdict} />
+      </span>
+      <span className="at-title truncate">{visible(title)}</span>
+      <span className="at-detail truncate">{visible(detail)}</span>
+      {call?.reason && (
+        <span className={`at-reason truncate is-${call.verdict}`}>
+          {visible(call.rule ? `${call.rule}: ${call.reason}` : call.reason)}
+        </span>
+      )}
+      <span className="at-who truncate muted">{visible([call?.caller, tenant].filter(Boolean).join(' · '))}</span>
+      <span className="at-ms muted">{typeof call?.ms === 'number' && formatDuration(call.ms)}</span>
+      <time className="at-time muted" dateTime={time}>
+        {shortTime(time)}
+      </time>
+    </>
+  );
+}

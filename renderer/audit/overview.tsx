@@ -1,0 +1,66 @@
+import type { Summary } from '../../electron/contract/audit.ts';
+import type { AuditFilter } from '../../electron/contract/audit-lines.ts';
+import { gatehouse } from '../bridge.ts';
+import { moveFocus } from '../ui/arrow-keys.ts';
+import { shortTime } from './times.ts';
+import { useLive } from './use-live.ts';
+
+type Props = { filter: AuditFilter; onChange(filter: AuditFilter): void };
+
+const COUNTED = { pass: 'passed', deny: 'refused', error: 'failed', unknown: 'unknown' } as const;
+
+/** Counts of the calls that match, and a timeline. A click on either narrows the filter. */
+export function Overview({ filter, onChange }: Props) {
+  const summary = useLive(() => gatehouse.audit.summary(filter), JSON.stringify(filter)).value;
+  if (!summary || summary.lines === 0) return null;
+  const verdicts = (Object.keys(COUNTED) as (keyof typeof COUNTED)[]).filter(
+    (verdict) => verdict === 'pass' || verdict === 'deny' || summary.verdicts[verdict] > 0,
+  );
+
+  return (
+    <div className="audit-overview">
+      <div className="at-counts">
+        {verdicts.map((verdict) => (
+          <button
+            key={verdict}
+            type="button"
+            className={`is-${verdict}`}
+            aria-pressed={filter.verdict === verdict}
+            onClick={() => onChange({ ...filter, verdict: filter.verdict === verdict ? undefined : verdict })}
+          >
+            <strong>{summary.verdicts[verdict].toLocaleString('en')}</strong> {COUNTED[verdict]}
+          </button>
+        ))}
+        {summary.capped && <span>of the newest {summary.lines.toLocaleString('en')} entries</span>}
+      </div>
+      <Timeline summary={summary} onPick={(from) => onChange({ ...filter, from, to: from + summary.grain })} />
+    </div>
+  );
+}
+
+function Timeline({ summary: { bars }, onPick }: { summary: Summary; onPick(start: number): void }) {
+  const tallest = Math.max(1, ...bars.map(({ pass, deny }) => pass + deny));
+  const stop = bars.findLast(({ pass, deny }) => pass + deny > 0);
+  return (
+    <fieldset className="audit-timeline" aria-label="Passes and refusals over time" onKeyDown={moveFocus}>
+      {bars.map((bar) => {
+        const { start, pass, deny } = bar;
+        const label = `From ${shortTime(start)}: ${pass} passed, ${deny} refused`;
+        return (
+          <button
+            key={start}
+            type="button"
+            aria-label={label}
+            title={label}
+            disabled={pass + deny === 0}
+            tabIndex={bar === stop ? 0 : -1}
+            onClick={() => onPick(start)}
+          >
+            {deny > 0 && <i className="is-deny" style={{ height: `${(deny / tallest) * 100}%` }} />}
+            {pass > 0 && <i className="is-pass" style={{ height: `${(pass / tallest) * 100}%` }} />}
+          </button>
+        );
+      })}
+    </fieldset>
+  );
+}

@@ -1,0 +1,91 @@
+import { ChevronDown, ChevronUp, Play, ScrollText, SearchX } from 'lucide-react';
+import type { AuditFilter } from '../../electron/contract/audit-lines.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { Empty, Notice, Spinner } from '../ui/status.tsx';
+import { FilterBar, isFiltered } from './filter-bar.tsx';
+import { LineList } from './line-list.tsx';
+import { Overview } from './overview.tsx';
+import { Story } from './story.tsx';
+import { useLive } from './use-live.ts';
+
+type Props = {
+  filter: AuditFilter;
+  /** The entry before which each page ends, the shown one last. With none, the list follows the record. */
+  stops: number[];
+  conversations: readonly { id: string; title: string }[];
+  roomy: boolean;
+  chosen?: number;
+  onFilter(filter: AuditFilter): void;
+  onStops(stops: number[]): void;
+  onChoose(seq: number): void;
+};
+
+/** One page of lines at a time, so that memory does not grow with the record. */
+export function RecordView({ filter, stops, conversations, roomy, chosen, onFilter, onStops, onChoose }: Props) {
+  const asked = { filter, before: stops.at(-1) };
+  const key = JSON.stringify(asked);
+  const { value: page, problem, stale, reload } = useLive(() => gatehouse.audit.page(asked), key);
+  const lines = page?.lines ?? [];
+  const sessions = new Map([
+    ...lines.flatMap(({ session, call }): [string, string][] =>
+      session && call ? [[session, `${call.caller} · ${session}`]] : [],
+    ),
+    ...conversations.map(({ id, title }): [string, string] => [id, title]),
+  ]);
+  const Lines = filter.session === undefined ? LineList : Story;
+  const older = page?.more && (
+    <Button
+      small
+      variant="quiet"
+      icon={Lines === Story ? ChevronUp : ChevronDown}
+      disabled={stale}
+      onClick={() => onStops([...stops, lines.at(-1)?.seq ?? 0])}
+    >
+      Older entries
+    </Button>
+  );
+
+  return (
+    <div className="audit-record">
+      <FilterBar filter={filter} sessions={sessions} roomy={roomy} onChange={onFilter} />
+      <Overview filter={filter} onChange={onFilter} />
+      {stops.length > 0 && (
+        <div className="row audit-paused" role="status">
+          <span className="grow muted">Paused before entry {stops.at(-1)}</span>
+          {stops.length > 1 && (
+            <Button small variant="quiet" onClick={() => onStops(stops.slice(0, -1))}>
+              Newer
+            </Button>
+          )}
+          <Button small icon={Play} onClick={() => onStops([])}>
+            Follow
+          </Button>
+        </div>
+      )}
+      <div key={key} className="audit-scroll" aria-busy={stale}>
+        {problem ? (
+          <Notice tone="deny" action={<Button small onClick={reload}>Try again</Button>}>
+            {problem}
+          </Notice>
+        ) : lines.length > 0 ? (
+          <>
+            {Lines === Story && older}
+            <Lines lines={lines} chosen={chosen} onChoose={onChoose} />
+            {Lines === LineList && older}
+          </>
+        ) : stale ? (
+          <div className="empty">
+            <Spinner label="Reading the record" />
+          </div>
+        ) : isFiltered(filter) ? (
+          <Empty icon={SearchX} title="No entry matches" />
+        ) : (
+          <Empty icon={ScrollText} title="Nothing on record yet">
+            Every call appears here before it runs, from this window and from the command line.
+          </Empty>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -31,7 +31,10 @@ function latestOnly(): <T>(search: (signal: AbortSignal) => Promise<T>) => Promi
   };
 }
 
-export function openReview({ home, recorder }: Pick<Host, 'home' | 'recorder'>, { changed, alerted }: Listeners): Review {
+export function openReview(
+  { home, recorder }: Pick<Host, 'home' | 'recorder'>,
+  { changed, alerted }: Listeners,
+): Review {
   const index = openRecordIndex(home);
   const { reader } = index;
   const integrity = watchIntegrity(home, changed);
@@ -76,7 +79,7 @@ export function openReview({ home, recorder }: Pick<Host, 'home' | 'recorder'>, 
         if (!line) throw new Failure(`Entry ${seq} is no longer in the record.`);
         return line;
       },
-      status: () => ({ integrity: integrity.current(), unindexed: index.behind() }),
+      status: () => ({ integrity: integrity.current(), last: reader.span().last, unindexed: index.behind() }),
       verify: integrity.check,
       alerts: () => openAlerts(index),
       acknowledge: (range) => acknowledge(index, recorder, range),

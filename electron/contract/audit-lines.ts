@@ -56,6 +56,7 @@ export const EventBody = z.discriminatedUnion('kind', [
   event('provider', { provider: text, model: text, bytes: z.number(), sources: z.array(text) }),
   event('request', { rule: text, reason: text, peer: text, count: z.number() }),
   event('retention', { days: RetentionDays, by: text }),
+  event('forwarding', { address: text, change: z.enum(['added', 'removed']), by: text }),
   event('prune', PruneBody.shape),
   event('unreadable', {}),
 ]);

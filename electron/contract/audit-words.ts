@@ -53,6 +53,8 @@ export function wordsFor(line: AuditLine): [title: string, detail: string] {
       return [`${counted(line.count, 'request')} refused`, `${line.peer}: ${line.reason}`];
     case 'retention':
       return ['Retention changed', `Kept for ${line.days ? counted(line.days, 'day') : 'ever'} (by ${line.by})`];
+    case 'forwarding':
+      return ['Forwarding changed', `${line.address} ${line.change} (by ${line.by})`];
     case 'prune':
       return ['Old entries pruned', `Entries ${line.from} to ${line.through}, older than ${counted(line.days, 'day')}`];
     case 'unreadable':

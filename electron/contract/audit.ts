@@ -36,6 +36,8 @@ export type Integrity =
 
 export type Status = {
   integrity: Integrity;
+  /** The newest entry. */
+  last: number;
   /** Entries that filters, counts and alerts are still waiting for. */
   unindexed: number;
 };

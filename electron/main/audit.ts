@@ -7,7 +7,10 @@ export const auditFeature: Feature<typeof auditContract> = ({ host, window, onCl
   // A notification may be read as markup, and shown on a locked screen, so it holds nothing that a model wrote.
   function notify({ seq }: Brief): void {
     if (window.isDestroyed() || window.isFocused()) return;
-    const notification = new Notification({ title: 'Gatehouse raised an alert', body: `See entry ${seq} in the audit panel.` });
+    const notification = new Notification({
+      title: 'Gatehouse raised an alert',
+      body: `See entry ${seq} in the audit panel.`,
+    });
     notification.on('click', () => window.show());
     notification.show();
   }

@@ -1,9 +1,11 @@
 import { CONTRACTS, type Contracts } from '../contract/hub.ts';
+import { auditFeature } from './audit.ts';
 import type { Desk, Feature } from './desk.ts';
 import type { Door } from './door.ts';
 import { shellFeature } from './shell.ts';
 
 const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
+  audit: auditFeature,
   shell: shellFeature,
 };
 

@@ -26,7 +26,11 @@ export function AlertStack({ onChoose }: { onChoose(seq: number): void }) {
         </div>
       ))}
       {count > 1 && (
-        <Button small variant="quiet" onClick={() => gatehouse.audit.acknowledge({ from: 0, through: newest[0]?.seq ?? 0 })}>
+        <Button
+          small
+          variant="quiet"
+          onClick={() => gatehouse.audit.acknowledge({ from: 0, through: newest[0]?.seq ?? 0 })}
+        >
           Acknowledge all {count.toLocaleString('en')}
         </Button>
       )}

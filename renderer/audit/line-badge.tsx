@@ -11,6 +11,7 @@ import {
   MessageSquare,
   OctagonPause,
   Play,
+  RadioTower,
   Scale,
   Send,
 } from 'lucide-react';
@@ -29,6 +30,7 @@ const ICONS: Record<EventBody['kind'], LucideIcon> = {
   provider: Send,
   request: Ban,
   retention: Archive,
+  forwarding: RadioTower,
   prune: Archive,
   unreadable: FileQuestion,
 };
@@ -39,5 +41,9 @@ export function LineBadge({ kind, verdict }: { kind: EventBody['kind'] | 'call';
     const Icon = ICONS[kind];
     return <Icon aria-hidden className="audit-sign" />;
   }
-  return verdict === 'pending' ? <Badge icon={Hourglass}>Running</Badge> : <VerdictBadge verdict={verdict ?? 'unknown'} />;
+  return verdict === 'pending' ? (
+    <Badge icon={Hourglass}>Running</Badge>
+  ) : (
+    <VerdictBadge verdict={verdict ?? 'unknown'} />
+  );
 }

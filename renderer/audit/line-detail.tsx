@@ -131,7 +131,9 @@ function CallParts({ call, onChoose }: { call: AuditCall; onChoose(seq: number):
       </Part>
       {approval && (
         <Part title="Approval">
-          <Visible text={`${approval.approved ? 'Approved' : 'Refused'} by ${approval.by}, ${wholeTime(approval.time)}.`} />
+          <Visible
+            text={`${approval.approved ? 'Approved' : 'Refused'} by ${approval.by}, ${wholeTime(approval.time)}.`}
+          />
           <span className="muted">{visible(approval.reason)}</span>
         </Part>
       )}

@@ -65,7 +65,14 @@ export function RecordView({ filter, stops, conversations, roomy, chosen, onFilt
       )}
       <div key={key} className="audit-scroll" aria-busy={stale}>
         {problem ? (
-          <Notice tone="deny" action={<Button small onClick={reload}>Try again</Button>}>
+          <Notice
+            tone="deny"
+            action={
+              <Button small onClick={reload}>
+                Try again
+              </Button>
+            }
+          >
             {problem}
           </Notice>
         ) : lines.length > 0 ? (

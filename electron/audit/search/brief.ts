@@ -16,5 +16,8 @@ export function briefOf(line: AuditLine): Brief {
   const brief = { seq, time, kind, session, tenant, title, detail: short(detail) };
   if (line.kind !== 'call') return brief;
   const { verdict, caller, source, rule, reason, ms, approval, origin, result } = line;
-  return { ...brief, call: { verdict, caller, source, rule, reason: reason && short(reason), ms, approval, origin, result } };
+  return {
+    ...brief,
+    call: { verdict, caller, source, rule, reason: reason && short(reason), ms, approval, origin, result },
+  };
 }

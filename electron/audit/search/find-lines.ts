@@ -33,7 +33,8 @@ export async function findLines<T>(index: RecordIndex, find: Find, pick: (line: 
 }
 
 function* everyStart({ reader }: RecordIndex, before: number): Generator<number[]> {
-  for (let seqs = reader.startsBefore(before); seqs.length > 0; seqs = reader.startsBefore(seqs.at(-1) ?? 0)) yield seqs;
+  for (let seqs = reader.startsBefore(before); seqs.length > 0; seqs = reader.startsBefore(seqs.at(-1) ?? 0))
+    yield seqs;
 }
 
 /** The `seq` of every line that may match, newest first, in batches that are each quick to find. */

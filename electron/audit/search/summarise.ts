@@ -19,7 +19,8 @@ const countOf = (line: AuditLine): Count => ({
 });
 
 const grainFor = (span: number): number =>
-  GRAINS.find((grain) => span / grain < MOST_BARS) ?? Math.max(...GRAINS) * Math.ceil(span / MOST_BARS / Math.max(...GRAINS));
+  GRAINS.find((grain) => span / grain < MOST_BARS) ??
+  Math.max(...GRAINS) * Math.ceil(span / MOST_BARS / Math.max(...GRAINS));
 
 /** Counts by verdict, and their spread over time. */
 export async function summarise(index: RecordIndex, filter: AuditFilter, signal?: AbortSignal): Promise<Summary> {
@@ -35,7 +36,9 @@ export async function summarise(index: RecordIndex, filter: AuditFilter, signal?
   const grain = grainFor(to - from);
   const settled = index.tallies
     .covering(from, to, grain)
-    .flatMap(({ shape, start, count }) => (shapes.has(shape) ? [{ start, count, verdict: shapes.get(shape)?.verdict }] : []));
+    .flatMap(({ shape, start, count }) =>
+      shapes.has(shape) ? [{ start, count, verdict: shapes.get(shape)?.verdict }] : [],
+    );
   const running = index.running().filter(matcher(filter)).map(countOf);
   return { ...laidOut([...settled, ...running], grain), capped: false };
 }
@@ -60,7 +63,8 @@ function laidOut(counts: Count[], finest = 0): Omit<Summary, 'capped'> {
 export function facetsOf(index: RecordIndex): Facets {
   const present = new Set(index.tallies.covering(ALL_TIME.from, ALL_TIME.to).map(({ shape }) => shape));
   const shapes = [...index.shapes({})].flatMap(([id, shape]) => (present.has(id) ? [shape] : []));
-  const distinct = (values: (string | undefined)[]) => [...new Set(values)].filter((value) => value !== undefined).sort();
+  const distinct = (values: (string | undefined)[]) =>
+    [...new Set(values)].filter((value) => value !== undefined).sort();
   return {
     tool: distinct(shapes.map(({ tool }) => tool)),
     rule: distinct(shapes.map(({ rule }) => rule)),

@@ -1,5 +1,10 @@
-import type { LanguageModelV4, SharedV4ProviderOptions } from '@ai-sdk/provider';
+import type { LanguageModelV4CallOptions, LanguageModelV4StreamPart, SharedV4ProviderOptions } from '@ai-sdk/provider';
 import type { Recipient } from '../contract/models.ts';
+
+/** All that the loop uses of the AI SDK's model interface. */
+export type Streamer = {
+  doStream(options: LanguageModelV4CallOptions): PromiseLike<{ stream: AsyncIterable<LanguageModelV4StreamPart> }>;
+};
 
 /** A model that is ready to be asked. The loop knows no more of any provider than this. */
 export type Connection = {
@@ -7,7 +12,7 @@ export type Connection = {
   contextTokens: number;
   providerOptions?: SharedV4ProviderOptions;
   /** The model calls `sending` with each request's exact body before it leaves, and sends nothing if that throws. */
-  model(sending: (body: string) => void): LanguageModelV4;
+  model(sending: (body: string) => void): Streamer;
   /** Takes the key out of a text that the server wrote. */
   redact(text: string): string;
 };

@@ -1,4 +1,4 @@
-import type { LanguageModelV4Message, LanguageModelV4ToolCallPart } from '@ai-sdk/provider';
+import type { LanguageModelV4Message, LanguageModelV4ToolCallPart, LanguageModelV4ToolResultPart } from '@ai-sdk/provider';
 import type { CallPart } from '../contract/chat.ts';
 import { parseSqlCommand } from './sql-command.ts';
 import type { TurnRecord } from './turn-record.ts';
@@ -20,10 +20,10 @@ export function wellFormed(call: LanguageModelV4ToolCallPart): LanguageModelV4To
   };
 }
 
-export const replyTo = ({ toolCallId, toolName }: LanguageModelV4ToolCallPart, value: string): Message => ({
-  role: 'tool',
-  content: [{ type: 'tool-result', toolCallId, toolName, output: { type: 'text', value } }],
-});
+export const replyTo = (
+  { toolCallId, toolName }: LanguageModelV4ToolCallPart,
+  value: string,
+): LanguageModelV4ToolResultPart => ({ type: 'tool-result', toolCallId, toolName, output: { type: 'text', value } });
 
 /** What the model is told of a call. Where it can draw charts, a result carries the id to name it by. */
 export function accountOf({ told }: TurnRecord, id: string, charts: boolean): string {
@@ -49,7 +49,7 @@ export function retold(record: TurnRecord, charts: boolean): Message[] {
     const call = wellFormed({ type: 'tool-call', toolCallId: wireId(part), toolName: part.tool, input: part.args });
     messages.push(
       { role: 'assistant', content: text.trim() ? [{ type: 'text', text }, call] : [call] },
-      replyTo(call, accountOf(record, part.id, charts)),
+      { role: 'tool', content: [replyTo(call, accountOf(record, part.id, charts))] },
     );
     text = '';
   }

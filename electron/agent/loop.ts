@@ -1,4 +1,4 @@
-import type { JSONSchema7, LanguageModelV4FunctionTool } from '@ai-sdk/provider';
+import type { JSONSchema7, LanguageModelV4FunctionTool, LanguageModelV4ToolResultPart } from '@ai-sdk/provider';
 import { z } from 'zod';
 import type { ChartPart } from '../contract/chat.ts';
 import type { View } from '../gate/request.ts';
@@ -16,6 +16,8 @@ import { type LiveTurn, makeCall, type Scene } from './turn-record.ts';
 
 export const MAX_STEPS = 25;
 const SCHEMA_SHARE = 0.4;
+/** What is left of a request, each time that the model finds it too long. */
+const SHRINK = 0.7;
 
 function declared({ name, description, args }: OfferedTool): LanguageModelV4FunctionTool {
   const { $schema: _, ...inputSchema } = z.toJSONSchema(args, { target: 'draft-7', io: 'input' });
@@ -45,9 +47,11 @@ export async function converse(
   const view: View = { sharing, hostTools: charts ? [chart] : [] };
   const history = earlier.map((each) => (readable.has(each) ? retold(each, charts) : withheld(each)));
   let room = promptBytes(connection.contextTokens);
-  const system = await brief({ databases, sharing, notes, charts, signal, now: host.now(), room: room * SCHEMA_SHARE });
+  const briefing = (): Promise<string> =>
+    brief({ databases, sharing, notes, charts, signal, now: host.now(), room: room * SCHEMA_SHARE });
+  let system = await briefing();
   const running = [says('user', record.turn.message.text)];
-  const send = sender(live, scene, connection);
+  const send = sender(live, scene, connection, [...readable]);
 
   async function nextStep(): Promise<Step> {
     const tools = session.tools(view).map(declared);
@@ -57,7 +61,8 @@ export async function converse(
     const full = step.failure instanceof Setback && step.failure.kind === 'context';
     if (!full || step.content.length > 0) return step;
     // The context is smaller than the settings say. `fitted` ends this once nothing more can go.
-    room = fixed + weigh(messages) / 2;
+    room = (fixed + weigh(messages)) * SHRINK;
+    system = await briefing();
     return nextStep();
   }
 
@@ -68,6 +73,7 @@ export async function converse(
       content: content.map((part) => (part.type === 'tool-call' ? wellFormed(part) : part)),
     });
     const calls = content.filter((part) => part.type === 'tool-call');
+    const replies: LanguageModelV4ToolResultPart[] = [];
     for (const call of calls) {
       // The calls of a reply that broke off are recorded as stopped, and do not run.
       const request = {
@@ -79,8 +85,10 @@ export async function converse(
       const { id, result } = await makeCall(live, { ...request, caller: 'model' });
       if (call.toolName === CHART_TOOL && result.verdict === 'pass')
         tell({ type: 'part', part: result.data as ChartPart });
-      running.push(replyTo(wellFormed(call), accountOf(record, id, charts)));
+      replies.push(replyTo(wellFormed(call), accountOf(record, id, charts)));
     }
+    // Google refuses the replies to one step's calls unless they come in one message.
+    running.push({ role: 'tool', content: replies });
     if (failure) throw failure;
     if (calls.length === 0) return checkAnswer({ content, finish });
   }

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { Failure } from '../../servers/kit/problem.ts';
-import { type ModelSettings, ModelSpec, type Recipient, type ServerDraft } from '../contract/models.ts';
+import { BUILT_IN, type ModelSettings, ModelSpec, PROVIDERS, type Recipient, type SavedModel, type ServerDraft } from '../contract/models.ts';
 import { setting } from '../store/setting.ts';
 import { baseUrlOf, modelId, recipientOf } from './address.ts';
+import { ggufFiles } from './built-in/gguf.ts';
+import { builtInRecipient } from './built-in/runner.ts';
 import { discover, listModels } from './discovery.ts';
 import { checkedKey, connectTo } from './providers.ts';
 import type { Models, ModelsOptions } from './services.ts';
@@ -12,53 +14,61 @@ import { Setback, troubleOf } from './trouble.ts';
 /** A local server may first have to load the model. */
 const TEST_PATIENCE_MS = 120_000;
 
-const Saved = z.object({ models: z.array(ModelSpec), current: z.string().optional() });
+const Kept = z.union([ModelSpec, z.strictObject({ provider: z.literal(BUILT_IN), path: z.string() })]);
+type Kept = z.infer<typeof Kept>;
 
-const idOf = (spec: ModelSpec): string => modelId(recipientOf(spec));
+const Saved = z.object({ models: z.array(Kept), current: z.string().optional() });
+
+const whoIs = (spec: Kept): Recipient => (spec.provider === BUILT_IN ? builtInRecipient(spec.path) : recipientOf(spec));
+const idOf = (spec: Kept): string => modelId(whoIs(spec));
 
 /** A key is kept under its base URL, so there is no way to look one up for another address. */
 const keyName = (server: ServerDraft): string => `model-key:${baseUrlOf(server)}`;
 
-export function openModels({ store, secrets, env = process.env, record }: ModelsOptions): Models {
+export function openModels({ store, secrets, runner, env = process.env, record }: ModelsOptions): Models {
   const saved = setting(store, 'models', Saved, { models: [] });
   const storedKey = (server: ServerDraft): string => secrets.get(keyName(server)) ?? '';
 
-  function find(id: string): ModelSpec {
+  function find(id: string): Kept {
     const spec = saved.get().models.find((each) => idOf(each) === id);
     if (!spec) throw new Failure('That model is no longer among the saved ones.');
     return spec;
   }
 
-  function active(): ModelSpec | undefined {
+  function active(): Kept | undefined {
     const { models, current } = saved.get();
-    let spec = models.find((each) => idOf(each) === current);
+    const chosen = models.find((each) => idOf(each) === current);
+    let spec = chosen?.provider === BUILT_IN ? undefined : chosen;
     if (env.GATEHOUSE_MODEL_URL) {
       const baseUrl = baseUrlOf({ provider: 'compatible', baseUrl: env.GATEHOUSE_MODEL_URL.trim() });
       // A server with one model, such as llama.cpp, takes any name.
       spec = { model: 'default', ...(spec?.baseUrl === baseUrl && spec), provider: 'compatible', baseUrl };
     }
-    return spec && { ...spec, model: env.GATEHOUSE_MODEL || spec.model };
+    return spec ? { ...spec, model: env.GATEHOUSE_MODEL || spec.model } : chosen;
   }
 
   /** A bad address in the environment is reported when a message is sent, and must not keep Settings shut. */
   function activeRecipient(): Recipient | undefined {
     try {
       const spec = active();
-      return spec && recipientOf(spec);
+      return spec && whoIs(spec);
     } catch {
       return undefined;
     }
   }
 
+  function listed(spec: Kept): SavedModel {
+    const { model, remote } = whoIs(spec);
+    const common = { id: idOf(spec), model, remote };
+    return spec.provider === BUILT_IN
+      ? { ...common, provider: BUILT_IN, label: 'Built-in', hasKey: false }
+      : { ...common, ...spec, label: PROVIDERS[spec.provider].label, hasKey: storedKey(spec) !== '' };
+  }
+
   function settings(): ModelSettings {
     const { models, current } = saved.get();
     return {
-      models: models.map((spec) => ({
-        ...spec,
-        id: idOf(spec),
-        remote: recipientOf(spec).remote,
-        hasKey: storedKey(spec) !== '',
-      })),
+      models: models.map(listed),
       current,
       active: activeRecipient(),
       overridden: Boolean(env.GATEHOUSE_MODEL_URL || env.GATEHOUSE_MODEL),
@@ -66,27 +76,36 @@ export function openModels({ store, secrets, env = process.env, record }: Models
     };
   }
 
-  const others = (id: string): ModelSpec[] => saved.get().models.filter((each) => idOf(each) !== id);
+  const others = (id: string): Kept[] => saved.get().models.filter((each) => idOf(each) !== id);
+
+  function keep(spec: Kept): ModelSettings {
+    saved.set({ models: [...others(idOf(spec)), spec], current: idOf(spec) });
+    return settings();
+  }
 
   return {
     settings,
     save({ key, ...draft }) {
       const spec = { ...draft, baseUrl: baseUrlOf(draft) };
       if (key) secrets.set(keyName(spec), checkedKey(key));
-      saved.set({ models: [...others(idOf(spec)), spec], current: idOf(spec) });
-      return settings();
+      return keep(spec);
+    },
+    saveFile(path) {
+      ggufFiles(path);
+      return keep({ provider: BUILT_IN, path });
     },
     select(id) {
       saved.set({ ...saved.get(), current: idOf(find(id)) });
       return settings();
     },
     remove(id) {
-      const name = keyName(find(id));
+      const gone = find(id);
       const models = others(id);
       const { current } = saved.get();
       // No other model steps in: the user chooses who is sent their data.
       saved.set({ models, current: current === id ? undefined : current });
-      if (!models.some((each) => keyName(each) === name)) secrets.delete(name);
+      const keysInUse = models.flatMap((each) => (each.provider === BUILT_IN ? [] : [keyName(each)]));
+      if (gone.provider !== BUILT_IN && !keysInUse.includes(keyName(gone))) secrets.delete(keyName(gone));
       return settings();
     },
     discover: () => discover(env),
@@ -116,6 +135,7 @@ export function openModels({ store, secrets, env = process.env, record }: Models
       if (!spec) {
         throw new Setback('no-model', 'No model is set up yet. Choose one in Settings, or type /sql and a query.');
       }
+      if (spec.provider === BUILT_IN) return runner.connect(spec.path);
       return connectTo(spec, env.GATEHOUSE_API_KEY?.trim() || storedKey(spec));
     },
   };

@@ -23,6 +23,8 @@ export const WIRES: Record<ProviderKind, Provider> = {
   anthropic: {
     model: (name, wire) => createAnthropic(wire)(name),
     keyHeaders: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),
+    // Each step repeats the one before, and the others cache that without being asked.
+    options: { anthropic: { cacheControl: { type: 'ephemeral' } } },
   },
   openai: {
     model: (name, wire) => createOpenAI(wire)(name),

@@ -3,15 +3,21 @@ import type { Connection } from './connection.ts';
 import { estimateTokens, weigh } from './context-window.ts';
 import { changeFrom, lastBody, type StoredRequest } from './sent.ts';
 import { type Step, takeStep } from './step.ts';
-import type { LiveTurn, Scene } from './turn-record.ts';
+import type { LiveTurn, Scene, TurnRecord } from './turn-record.ts';
 
 type Send = (prompt: LanguageModelV4Message[], tools: LanguageModelV4FunctionTool[]) => Promise<Step>;
+
+/** A turn that no longer fits the context still counts, since later replies may quote it. */
+const sourcesHeld = (records: TurnRecord[]): string[] => [
+  ...new Set(records.flatMap(({ told }) => Object.values(told).flatMap(({ holds }) => holds ?? []))),
+];
 
 /** Sends requests, each only once it is in the record and kept with the turn. */
 export function sender(
   { record, session, signal, tell, save }: LiveTurn,
   { host, workspace, earlier }: Scene,
   connection: Connection,
+  readable: TurnRecord[],
 ): Send {
   const { recipient } = connection;
   const { provider, model } = recipient;
@@ -26,7 +32,6 @@ export function sender(
       onText: (delta) => tell({ type: 'text', delta }),
       sending(body) {
         const bytes = Buffer.byteLength(body);
-        const sources = workspace.sources().map(({ name }) => name);
         host.recorder.event({
           kind: 'provider',
           session: session.id,
@@ -34,7 +39,7 @@ export function sender(
           provider,
           model,
           bytes,
-          sources,
+          sources: sourcesHeld([...readable, record]),
         });
         const tokens = { input: estimateTokens(bytes), output: 0, estimated: true };
         request = { time: host.now(), recipient, bytes, tokens, change: changeFrom(previous, body) };

@@ -19,11 +19,14 @@ import type { SourceSet } from '../host/open-sources.ts';
 import type { Workspace } from '../host/workspace.ts';
 import type { Secrets } from '../store/secrets.ts';
 import type { Store } from '../store/store.ts';
+import type { Runner } from './built-in/runner.ts';
 import type { Connection } from './connection.ts';
 
 export type ModelsOptions = {
   store: Store;
   secrets: Secrets;
+  /** From `openRunner` in built-in/runner.ts. Unload it before the host closes. */
+  runner: Runner;
   /** The recorder's `event`, for the request that Test sends. */
   record?: Recorder['event'];
   /** By default, the process's. */
@@ -35,6 +38,8 @@ export type Models = {
   settings(): ModelSettings;
   /** Adds a model, or replaces the same one, and makes it current. */
   save(draft: ModelDraft): ModelSettings;
+  /** Adds a GGUF file as a built-in model, and makes it current. The path must not come from the renderer. */
+  saveFile(path: string): ModelSettings;
   select(id: string): ModelSettings;
   /** Its key goes too, unless another saved model has the same base URL. */
   remove(id: string): ModelSettings;

@@ -6,6 +6,17 @@ import type { Host } from '../host/host.ts';
 import type { Workspace } from '../host/workspace.ts';
 import type { StoredRequest } from './sent.ts';
 
+/** What the model was told of a call. */
+type Told = {
+  text: string;
+  /** For a query that has a result, how much of it. */
+  result?: Share;
+  /** The source whose data the text may hold. An error can quote a value too. */
+  holds?: string;
+};
+
+const SCHEMA_TOOLS = ['list_tables', 'describe_table'];
+
 /** A turn as it is kept: what the user sees, and what only the host needs. */
 export type TurnRecord = {
   turn: Turn;
@@ -13,8 +24,8 @@ export type TurnRecord = {
   typed: boolean;
   /** The sources, by identity, whose rows anything in the turn may reflect. */
   reflects: string[];
-  /** By call: what the model was told, and for a query that has a result, how much of it. */
-  told: Record<string, { text: string; result?: Share }>;
+  /** By call. */
+  told: Record<string, Told>;
   requests: StoredRequest[];
 };
 
@@ -75,6 +86,18 @@ function outcomeOf(tool: string, result: Result): CallOutcome {
   return { ...outcome, ...reply, undo: result.receipt?.undo };
 }
 
+function toldOf({ tool, sharing }: Request, { told, text, verdict, source }: Result): Told {
+  if (source !== undefined && sharing?.(source) === 'schema') {
+    // The two differ once the query has been prepared, whatever came of running it.
+    return { text: told, result: told === text ? undefined : 'schema' };
+  }
+  return {
+    text: told,
+    result: tool === 'run_query' && verdict === 'pass' ? 'rows' : undefined,
+    holds: verdict === 'deny' || SCHEMA_TOOLS.includes(tool) ? undefined : source,
+  };
+}
+
 /** Takes one call through the gate, and shows it as a card. */
 export async function makeCall(
   { record, session, signal, tell, save }: LiveTurn,
@@ -86,9 +109,7 @@ export async function makeCall(
   tell({ type: 'part', part: { type: 'call', id, caller, tool, args } });
   save();
   const result = await session.call({ signal, ...request, callId: id });
-  const blind = result.told !== result.text;
-  const hasResult = tool === 'run_query' && (blind || result.verdict === 'pass');
-  record.told[id] = { text: result.told, result: hasResult ? (blind ? 'schema' : 'rows') : undefined };
+  record.told[id] = toldOf(request, result);
   tell({ type: 'outcome', call: id, outcome: outcomeOf(tool, result) });
   save();
   return { id, result };

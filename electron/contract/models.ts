@@ -33,13 +33,23 @@ export type ServerDraft = z.infer<typeof ServerDraft>;
 export type Recipient = {
   provider: string;
   model: string;
-  /** The base URL. */
+  /** The base URL, or a built-in model's file as a URL. */
   address: string;
   /** A cloud provider, or any address but loopback. */
   remote: boolean;
 };
 
-export type SavedModel = ModelSpec & { id: string; remote: boolean; hasKey: boolean };
+/** The provider of a GGUF file that Gatehouse runs itself. */
+export const BUILT_IN = 'built-in';
+
+export type SavedModel = Omit<ModelSpec, 'provider'> & {
+  id: string;
+  provider: ProviderKind | typeof BUILT_IN;
+  /** The provider's name, for people. */
+  label: string;
+  remote: boolean;
+  hasKey: boolean;
+};
 
 export type ModelSettings = {
   models: SavedModel[];

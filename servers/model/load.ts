@@ -1,0 +1,37 @@
+import { basename } from 'node:path';
+import { getLlama, InsufficientMemoryError, LlamaChat, LlamaLogLevel } from 'node-llama-cpp';
+import { Failure, messageOf } from '../kit/problem.ts';
+import type { ModelConfig } from '../kit/protocol/model.ts';
+import { chatFormat } from './chat-format.ts';
+
+/** The sandbox has no graphics card. Apple silicon has only a Metal build, which can also run on the processor. */
+const GPU = process.platform === 'darwin' && process.arch === 'arm64' ? 'metal' : false;
+
+export async function load({ path, contextTokens }: ModelConfig): Promise<LlamaChat> {
+  const llama = await getLlama({
+    gpu: GPU,
+    build: 'never',
+    progressLogs: false,
+    logLevel: LlamaLogLevel.error,
+    // Its own logger writes to stdout, which is the protocol's.
+    logger: (_level, message) => console.error(message),
+  }).catch((error) => {
+    throw new Failure(`The built-in model cannot run on this computer: ${messageOf(error)}`);
+  });
+  try {
+    const model = await llama.loadModel({ modelPath: path });
+    const context = await model.createContext({
+      contextSize: Math.min(contextTokens, model.trainContextSize),
+      // The default is at least four, and threads that outnumber the cores wait for each other.
+      threads: llama.cpuMathCores,
+    });
+    return new LlamaChat({ contextSequence: context.getSequence(), chatWrapper: chatFormat(model) });
+  } catch (error) {
+    console.error(error);
+    throw new Failure(
+      error instanceof InsufficientMemoryError
+        ? `${basename(path)} does not fit in this computer's memory. Choose a smaller model.`
+        : `${basename(path)} could not be loaded. It may be damaged or incomplete, or not a chat model that llama.cpp knows.`,
+    );
+  }
+}

@@ -1,0 +1,50 @@
+import { PassThrough } from 'node:stream';
+import type { ChatHistoryItem, ChatModelFunctions, LlamaChat } from 'node-llama-cpp';
+import type { ModelRequest, ReplyPiece } from '../kit/protocol/model.ts';
+import { grammarOf, type Shape, withoutNulls } from './grammar.ts';
+
+const MIN_REPLY_TOKENS = 256;
+const MAX_REPLY_TOKENS = 2048;
+/** For what the chat format adds around a call. */
+const SPARE_TOKENS = 32;
+
+/** One reply, piece by piece. Once the model begins a call, a grammar admits only an offered tool and its arguments. */
+export async function* reply(chat: LlamaChat, request: ModelRequest): AsyncGenerator<ReplyPiece> {
+  const history: ChatHistoryItem[] = [...request.history];
+  if (history.at(-1)?.type !== 'model') history.push({ type: 'model', response: [] });
+  const functions: ChatModelFunctions = Object.fromEntries(
+    request.tools.map(({ name, description, schema }) => [name, { description, params: grammarOf(schema as Shape) }]),
+  );
+  const { contextText } = chat.chatWrapper.generateContextState({
+    chatHistory: history,
+    availableFunctions: functions,
+    documentFunctionParams: true,
+  });
+  const input = contextText.tokenize(chat.model.tokenizer).length;
+  // Left to itself, the library would drop the start of the conversation without a word.
+  const room = chat.context.contextSize - input - SPARE_TOKENS;
+  if (room < MIN_REPLY_TOKENS) return yield { type: 'full' };
+
+  const pieces = new PassThrough({ objectMode: true });
+  const send = (piece: ReplyPiece): void => void pieces.write(piece);
+  const before = chat.sequence.tokenMeter.usedOutputTokens;
+  chat
+    .generateResponse(history, {
+      functions,
+      documentFunctionParams: true,
+      maxParallelFunctionCalls: 1,
+      maxTokens: Math.min(room, MAX_REPLY_TOKENS),
+      contextShift: { size: 1 },
+      // SQL and figures repeat what came before, and should.
+      repeatPenalty: false,
+      onTextChunk: (delta) => send({ type: 'text', delta }),
+    })
+    .then(({ functionCalls = [], metadata }) => {
+      for (const call of functionCalls) send({ type: 'call', name: call.functionName, args: withoutNulls(call.params) });
+      const output = chat.sequence.tokenMeter.usedOutputTokens - before;
+      send({ type: 'end', cut: metadata.stopReason === 'maxTokens', input, output });
+      pieces.end();
+    })
+    .catch((error) => pieces.destroy(error));
+  yield* pieces;
+}

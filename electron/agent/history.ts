@@ -1,4 +1,8 @@
-import type { LanguageModelV4Message, LanguageModelV4ToolCallPart, LanguageModelV4ToolResultPart } from '@ai-sdk/provider';
+import type {
+  LanguageModelV4Message,
+  LanguageModelV4ToolCallPart,
+  LanguageModelV4ToolResultPart,
+} from '@ai-sdk/provider';
 import type { CallPart } from '../contract/chat.ts';
 import { parseSqlCommand } from './sql-command.ts';
 import type { TurnRecord } from './turn-record.ts';

@@ -1,6 +1,14 @@
 import { z } from 'zod';
 import { Failure } from '../../servers/kit/problem.ts';
-import { BUILT_IN, type ModelSettings, ModelSpec, PROVIDERS, type Recipient, type SavedModel, type ServerDraft } from '../contract/models.ts';
+import {
+  BUILT_IN,
+  type ModelSettings,
+  ModelSpec,
+  PROVIDERS,
+  type Recipient,
+  type SavedModel,
+  type ServerDraft,
+} from '../contract/models.ts';
 import { setting } from '../store/setting.ts';
 import { baseUrlOf, modelId, recipientOf } from './address.ts';
 import { ggufFiles } from './built-in/gguf.ts';

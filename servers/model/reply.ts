@@ -40,7 +40,8 @@ export async function* reply(chat: LlamaChat, request: ModelRequest): AsyncGener
       onTextChunk: (delta) => send({ type: 'text', delta }),
     })
     .then(({ functionCalls = [], metadata }) => {
-      for (const call of functionCalls) send({ type: 'call', name: call.functionName, args: withoutNulls(call.params) });
+      for (const call of functionCalls)
+        send({ type: 'call', name: call.functionName, args: withoutNulls(call.params) });
       const output = chat.sequence.tokenMeter.usedOutputTokens - before;
       send({ type: 'end', cut: metadata.stopReason === 'maxTokens', input, output });
       pieces.end();

@@ -1,8 +1,4 @@
-import type {
-  LanguageModelV4CallOptions,
-  LanguageModelV4Prompt,
-  LanguageModelV4StreamPart,
-} from '@ai-sdk/provider';
+import type { LanguageModelV4CallOptions, LanguageModelV4Prompt, LanguageModelV4StreamPart } from '@ai-sdk/provider';
 import type { Call, ModelRequest, ReplyPiece } from '../../../servers/kit/protocol/model.ts';
 import type { Streamer } from '../connection.ts';
 import { contextFull } from '../trouble.ts';

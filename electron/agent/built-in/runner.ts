@@ -4,9 +4,9 @@ import { type ModelConfig, ReplyPiece } from '../../../servers/kit/protocol/mode
 import { BUILT_IN, type Recipient } from '../../contract/models.ts';
 import { LOCAL_TENANT } from '../../contract/policy.ts';
 import { serverEntry } from '../../supervisor/installation.ts';
+import type { Server } from '../../supervisor/server.ts';
 import type { Supervisor } from '../../supervisor/supervisor.ts';
 import { turns } from '../../supervisor/turns.ts';
-import type { Server } from '../../supervisor/server.ts';
 import type { Connection } from '../connection.ts';
 import { ggufFiles, modelName } from './gguf.ts';
 import { languageModel, type Reply } from './language-model.ts';

@@ -10,7 +10,7 @@ import type { TurnEvent } from '../contract/chat-events.ts';
 import { visible } from '../contract/visible.ts';
 import type { Secrets } from '../store/secrets.ts';
 import { EXIT, UsageError } from './exit.ts';
-import { openGranted, type SourceOptions, withSources } from './sources.ts';
+import { openGranted, refuseUnfit, type SourceOptions, withSources } from './sources.ts';
 import { warn } from './warn.ts';
 
 type AskOptions = SourceOptions & { share: Share; modelFile?: string };
@@ -78,6 +78,7 @@ async function ask(question: string, options: AskOptions): Promise<void> {
 
   await using granted = await openGranted(options);
   const { host, workspace } = granted;
+  await refuseUnfit(workspace);
   const { share, modelFile } = options;
   const runner = openRunner(host.supervisor);
   function connect(): Connection {

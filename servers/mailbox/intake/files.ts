@@ -19,7 +19,10 @@ const OTHER_FORMATS: [RegExp, string][] = [
 async function* inFile(path: string, certain: boolean): AsyncGenerator<Arrival> {
   const head = withoutLead((await buffer(createReadStream(path, { end: HEAD_BYTES }))).toString('latin1'));
   const reason = OTHER_FORMATS.find(([name]) => name.test(path))?.[1];
-  if (MBOX_START.test(head) || (certain && head.startsWith('From '))) {
+  // A mail program keeps an empty folder as an empty mbox.
+  if (head === '' && /mbo?x$/i.test(path)) {
+    yield { kind: 'ignored' };
+  } else if (MBOX_START.test(head) || (certain && head.startsWith('From '))) {
     yield* mboxMessages(createReadStream(path), path);
   } else if (MAIL_START.test(head) || (certain && !reason)) {
     // Twice the limit is enough to learn that a message passes it.

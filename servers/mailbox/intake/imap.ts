@@ -1,103 +1,80 @@
-import { ImapFlow } from 'imapflow';
+import type { ImapFlow } from 'imapflow';
 import type { ImapAccess } from '../../kit/protocol/mailbox.ts';
 import type { Arrival, Bookmark } from './arrival.ts';
 import { imapFailure } from './imap-failure.ts';
+import { type ImapLine, imapLine } from './imap-line.ts';
 import { MAX_RAW_BYTES, wholeMessage } from './lines.ts';
 
 const UIDS_A_FETCH = 200;
-const SILENCE_MS = 60_000;
+/** Past this many refusals in a row the fault is the folder's, and asking on would only hammer the server. */
+const REFUSALS_IN_A_ROW = 10;
 const LEFT_OUT = ['\\Junk', '\\Trash'];
+const NOT_SENT = 'The server did not send it. The next sync asks again.';
 
 type Recall = (folder: string) => Bookmark | undefined;
 
-function clientFor({ socket, host, port, security, user, password, authorities }: ImapAccess): ImapFlow {
-  const client = new ImapFlow({
-    host,
-    port,
-    secure: security === 'tls',
-    // Never left open, which would let whoever is on the path strip the upgrade.
-    doSTARTTLS: security === 'starttls',
-    // The bytes go to the relay, and the certificate is still checked against `host`.
-    tls: { path: socket, ca: authorities },
-    auth: { user, pass: password },
-    logger: false,
-    disableAutoIdle: true,
-    socketTimeout: SILENCE_MS,
-  });
-  // The command in hand fails too, and is reported.
-  client.on('error', () => {});
-  return client;
-}
+/** EXAMINE, under which a server changes no flag. */
+const examine = (client: ImapFlow, path: string) => client.mailboxOpen(path, { readOnly: true });
 
-/** The server has refused one command, and the connection is still good for the next. */
-function requireUsable(client: ImapFlow, error: unknown): void {
-  if (!client.usable) throw error;
-}
-
-/** Gives whether the server sent all of them. After a refusal it asks one by one, so that a message costs only itself. */
-async function* fetchAll(client: ImapFlow, folder: string, uids: number[]): AsyncGenerator<Arrival, boolean> {
+/** Gives the UIDs that the server did not send. It throws only where no connection can be made. */
+async function* fetchSome(line: ImapLine, path: string, uids: number[]): AsyncGenerator<Arrival, number[]> {
+  const client = await line.client();
   const wanted = new Set(uids);
   try {
+    if (!client.mailbox) await examine(client, path);
     const parts = { source: { maxLength: MAX_RAW_BYTES + 1 }, internalDate: true };
     for await (const { uid, source, internalDate } of client.fetch(uids.join(), parts, { uid: true })) {
       if (!source || !wanted.delete(uid)) continue;
       const delivered = internalDate instanceof Date ? internalDate.toUTCString() : internalDate;
-      yield { kind: 'message', where: `${folder}, UID ${uid}`, raw: await wholeMessage([source]), delivered };
+      yield { kind: 'message', where: `${path}, UID ${uid}`, raw: await wholeMessage([source]), delivered };
     }
-  } catch (error) {
-    requireUsable(client, error);
+  } catch {
+    // What is still wanted says what this cost.
   }
-  let complete = true;
-  for (const uid of wanted) {
-    if (uids.length > 1) complete = (yield* fetchAll(client, folder, [uid])) && complete;
-    else {
-      complete = false;
-      yield {
-        kind: 'broken',
-        where: `${folder}, UID ${uid}`,
-        reason: 'The server did not send it. The next sync asks again.',
-      };
-    }
-  }
-  return complete;
+  return [...wanted];
 }
 
-async function* inFolder(client: ImapFlow, path: string, folder: string, recall: Recall): AsyncGenerator<Arrival> {
-  // EXAMINE, under which a server changes no flag.
-  const { uidValidity, exists } = await client.mailboxOpen(path, { readOnly: true });
-  const validity = String(uidValidity);
-  const mark = recall(folder);
+/** What is new in a folder, or nothing where the server will not open it. */
+async function survey(client: ImapFlow, path: string, mark: Bookmark | undefined) {
+  const opened = await examine(client, path).catch(() => undefined);
+  if (!opened) return undefined;
+  const validity = String(opened.uidValidity);
   // Under a new UIDVALIDITY the old numbers mean nothing. All is fetched again, and what is known is not added.
   const last = mark?.validity === validity ? mark.uid : 0;
-  const found = exists === 0 ? [] : await client.search({ uid: `${last + 1}:*` }, { uid: true });
-  if (!Array.isArray(found)) throw new Error('The search failed.');
-  const uids = found.filter((uid) => uid > last).toSorted((a, b) => a - b);
+  const found = opened.exists === 0 ? [] : await client.search({ uid: `${last + 1}:*` }, { uid: true });
+  if (!Array.isArray(found)) return undefined;
+  return { validity, uids: found.filter((uid) => uid > last).toSorted((a, b) => a - b) };
+}
+
+async function* inFolder(line: ImapLine, path: string, folder: string, recall: Recall): AsyncGenerator<Arrival> {
+  const news = await survey(await line.client(), path, recall(folder));
+  if (!news) return yield { kind: 'broken', where: path, reason: 'The server would not open this folder.' };
   let complete = true;
-  for (let at = 0; at < uids.length; at += UIDS_A_FETCH) {
-    const some = uids.slice(at, at + UIDS_A_FETCH);
-    complete = (yield* fetchAll(client, path, some)) && complete;
-    if (complete) yield { kind: 'bookmark', bookmark: { folder, validity, uid: Math.max(...some) } };
+  for (let at = 0; at < news.uids.length; at += UIDS_A_FETCH) {
+    const some = news.uids.slice(at, at + UIDS_A_FETCH);
+    let refusals = 0;
+    // After a refusal it asks one by one, so that a message costs only itself.
+    for (const uid of yield* fetchSome(line, path, some)) {
+      refusals = (yield* fetchSome(line, path, [uid])).length === 0 ? 0 : refusals + 1;
+      if (refusals === 0) continue;
+      complete = false;
+      if (refusals === REFUSALS_IN_A_ROW)
+        return yield { kind: 'broken', where: `${path}, from UID ${uid} on`, reason: NOT_SENT };
+      yield { kind: 'broken', where: `${path}, UID ${uid}`, reason: NOT_SENT };
+    }
+    if (complete) yield { kind: 'bookmark', bookmark: { folder, validity: news.validity, uid: Math.max(...some) } };
   }
 }
 
 /** The mail on a server that has come since the last sync. It changes nothing there. */
 export async function* onServer(access: ImapAccess, recall: Recall): AsyncGenerator<Arrival> {
-  const client = clientFor(access);
+  using line = imapLine(access);
   try {
-    await client.connect();
-    for (const { path, flags, specialUse = '' } of await client.list()) {
+    for (const { path, flags, specialUse = '' } of await (await line.client()).list()) {
       if (flags.has('\\Noselect') || flags.has('\\NonExistent') || LEFT_OUT.includes(specialUse)) continue;
-      try {
-        yield* inFolder(client, path, JSON.stringify([access.host, access.port, access.user, path]), recall);
-      } catch (error) {
-        requireUsable(client, error);
-        yield { kind: 'broken', where: path, reason: 'The server would not open this folder.' };
-      }
+      yield* inFolder(line, path, JSON.stringify([access.host, access.port, access.user, path]), recall);
     }
-    await client.logout();
   } catch (error) {
     throw imapFailure(error, access);
-  } finally {
-    client.close();
   }
 }

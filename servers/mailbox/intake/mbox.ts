@@ -2,11 +2,12 @@ import type { Arrival } from './arrival.ts';
 import { gatherer, linesOf, withoutLead } from './lines.ts';
 
 const POSTMARK = /^From .{0,300}?\b((?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d\d? \d\d?:\d\d[\w :+-]*)$/;
+const LOOSE_POSTMARK = /^From (?:\s*$|(?:-|MAILER-DAEMON|[^\s@]+@\S+)(?: |$)|.{0,300}\d:\d\d:\d\d)/;
 const FIRST_HEADER = /^(?:Return-Path|Received|Delivered-To|From|Date|Message-ID|MIME-Version|X-[\w-]+):/i;
 
 /**
  * The messages of an mbox file. Not every program quotes a body line that starts with "From ", so such a line starts a
- * message only if it ends in a postmark's date or a header follows it.
+ * message only if it ends in a postmark's date, or names a sender or a time and has a header after it.
  */
 export async function* mboxMessages(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Arrival> {
   let message = gatherer();
@@ -31,7 +32,7 @@ export async function* mboxMessages(chunks: AsyncIterable<Buffer>, name: string)
       const line = start || held ? read : withoutLead(read);
       if (held !== undefined) {
         const delivered = POSTMARK.exec(held)?.[1];
-        if (!start || delivered || FIRST_HEADER.test(line)) {
+        if (!start || delivered || (LOOSE_POSTMARK.test(held) && FIRST_HEADER.test(line))) {
           yield* finish();
           message = gatherer();
           start = { line: number, delivered };

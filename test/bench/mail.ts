@@ -1,0 +1,82 @@
+// Import and search at 10,000 and at 100,000 messages, through the confined child, beside a scan of the same store.
+import { appendFileSync, statSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { mailFolder } from '../../electron/sources/mail/mailboxes.ts';
+import { eml, mailWorld, mbox } from '../support/mail.ts';
+import { sharedScratch } from '../support/scratch.ts';
+
+const SIZES = [10_000, 100_000];
+const QUERIES = [
+  '',
+  'w1',
+  'needle',
+  'absent',
+  'w1 w2 w3',
+  '"w2 w1 w9"',
+  '报价',
+  '报',
+  'from:nobody',
+  'w1 from:nobody',
+  'w1 before:2015-02-01',
+];
+const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
+
+let seed = 1;
+function random() {
+  seed = (seed * 48_271) % 2_147_483_647;
+  return seed / 2_147_483_647;
+}
+/** As in a language, a few of the words are most of the text. */
+const rank = (most) => Math.floor(most ** random());
+const english = (count) => times(count, () => `w${rank(50_000)}`).join(' ');
+const chinese = (count) => `${times(count, () => String.fromCodePoint(0x4e00 + rank(3000))).join('')}报价单`;
+
+const message = (n) =>
+  eml({
+    From: `Sender ${n % 500} <s${n % 500}@example.org>`,
+    Date: new Date(Date.UTC(2015, 0) + random() * 3e11).toUTCString(),
+    Subject: english(6),
+    body: n === 777 ? 'needle' : n % 5 === 0 ? chinese(300) : english(200),
+  });
+
+async function medianMs(runs, work) {
+  const spans = [];
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now();
+    await work();
+    spans.push(performance.now() - start);
+  }
+  return spans.toSorted((a, b) => a - b)[runs >> 1];
+}
+
+const folder = sharedScratch();
+const world = mailWorld(folder.path);
+const table = {};
+try {
+  for (const size of SIZES) {
+    const [owner, path] = [`${size}@example.com`, join(folder.path, `${size}.mbox`)];
+    const note = (row, value) => Object.assign(table, { [row]: { ...table[row], [size]: Number(value.toFixed(1)) } });
+    for (let at = 0; at < size; at += 1000) appendFileSync(path, mbox(times(1000, (n) => message(at + n))));
+    note('import, s', (await medianMs(1, () => world.importPaths(owner, [path]))) / 1000);
+    const store = join(mailFolder(world.context.home, owner), 'mail.db');
+    note('mbox, MB', statSync(path).size / 1e6);
+    note('store, MB', statSync(store).size / 1e6);
+    const mailbox = world.open(owner);
+    if ((await mailbox.count()) !== size) throw new Error('Not every message came in.');
+    for (const query of QUERIES) note(`search ${query}, ms`, await medianMs(15, () => mailbox.search(query)));
+    const db = new Database(store, { readonly: true });
+    note(
+      'LIKE scan, ms',
+      await medianMs(3, () => db.prepare("SELECT id FROM contents WHERE body LIKE '%needle%'").all()),
+    );
+    db.close();
+  }
+} finally {
+  await world.close();
+  folder.remove();
+}
+console.log(`${cpus().length} × ${cpus()[0].model}`);
+for (const row of Object.values(table)) row.ratio = Number((row[SIZES[1]] / row[SIZES[0]]).toFixed(1));
+console.table(table);

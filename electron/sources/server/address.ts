@@ -35,5 +35,8 @@ const CAUSES: Record<string, string> = {
   ETIMEDOUT: 'It did not answer. Check the address, your network and any firewall.',
 };
 
-export const unreachable = (connection: Connection, { code }: NodeJS.ErrnoException): string =>
-  `The database server at ${addressOf(connection)} cannot be reached. ${CAUSES[code ?? ''] ?? `Check your network (${code}).`}`;
+export const whyUnreachable = ({ code }: NodeJS.ErrnoException): string =>
+  CAUSES[code ?? ''] ?? `Check your network (${code}).`;
+
+export const unreachable = (connection: Connection, error: NodeJS.ErrnoException): string =>
+  `The database server at ${addressOf(connection)} cannot be reached. ${whyUnreachable(error)}`;

@@ -1,0 +1,77 @@
+import pg from 'pg';
+import { Failure } from '../../kit/problem.ts';
+import type { ServerConfig } from '../../kit/protocol/connection.ts';
+import type { Chores } from '../server/chores.ts';
+import { connect } from './connect.ts';
+import { toFailure } from './failure.ts';
+import { originOf } from './meanings.ts';
+import { CATALOGS_ONLY, powersOf } from './powers.ts';
+import { scramVerifier } from './scram.ts';
+
+/** An idle one ends with its socket, or belongs to a pooler. */
+const END_QUERIES = `
+  SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+  WHERE application_name = $1 AND usename = session_user AND state <> 'idle'`;
+
+/** The schemas that the administrator can open to others, and the roles whose later tables it can speak for. */
+const GROUND = `
+  WITH schemas AS (
+    SELECT oid, nspname, nspowner FROM pg_namespace n
+    WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' AND ${originOf('pg_namespace', 'n.oid')} <> 'extension'
+      AND (has_schema_privilege(oid, 'USAGE WITH GRANT OPTION') OR has_schema_privilege('public', oid, 'USAGE')))
+  SELECT current_database() AS database, ARRAY(SELECT nspname::text FROM schemas ORDER BY 1) AS schemas, ARRAY(
+    SELECT rolname::text FROM pg_roles r WHERE rolname !~ '^pg_' AND pg_has_role(oid, 'USAGE') AND (
+      rolname = current_user OR oid IN (SELECT relowner FROM pg_class WHERE relnamespace IN (SELECT oid FROM schemas))
+      OR has_database_privilege(oid, current_database(), 'CREATE')
+      OR EXISTS (SELECT FROM schemas s WHERE has_schema_privilege(r.oid, s.oid, 'CREATE')))
+    ORDER BY 1) AS makers`;
+
+type Ground = { database: string; schemas: string[]; makers: string[] };
+
+const list = (names: string[]): string => names.map(pg.escapeIdentifier).join(', ');
+
+export function chores(config: ServerConfig): Chores {
+  /** All or nothing: closing the connection rolls back what was not committed. */
+  async function inTransaction<T>(work: (client: pg.Client) => Promise<T>): Promise<T> {
+    const client = await connect(config, 'gatehouse');
+    try {
+      await client.query(`BEGIN; ${CATALOGS_ONLY}`);
+      const result = await work(client);
+      await client.query('COMMIT');
+      return result;
+    } catch (error) {
+      throw toFailure(error, !client.connection.stream.destroyed);
+    } finally {
+      await client.end();
+    }
+  }
+
+  return {
+    endQueries: () => inTransaction(async (client) => void (await client.query(END_QUERIES, [config.mark]))),
+
+    planAccount: ({ user, password }) =>
+      inTransaction(async (client) => {
+        const { rows } = await client.query<Ground>(GROUND);
+        return rows.flatMap(({ database, schemas, makers }) => [
+          `CREATE ROLE ${user} LOGIN PASSWORD '${scramVerifier(password)}'`,
+          `GRANT CONNECT ON DATABASE ${list([database])} TO ${user}`,
+          ...schemas.flatMap((schema) => [
+            `GRANT USAGE ON SCHEMA ${list([schema])} TO ${user}`,
+            `GRANT SELECT ON ALL TABLES IN SCHEMA ${list([schema])} TO ${user}`,
+          ]),
+          `ALTER DEFAULT PRIVILEGES FOR ROLE ${list(makers)} GRANT USAGE ON SCHEMAS TO ${user}`,
+          `ALTER DEFAULT PRIVILEGES FOR ROLE ${list(makers)} GRANT SELECT ON TABLES TO ${user}`,
+        ]);
+      }),
+
+    createAccount: (statements, user) =>
+      inTransaction(async (client) => {
+        for (const statement of statements) await client.query(statement);
+        const { refused } = await powersOf(client, user);
+        if (refused.length === 0) return;
+        throw new Failure(
+          `No account was made, because every account on this server can ${refused.join('; ')}. Revoke that from PUBLIC, then try again.`,
+        );
+      }),
+  };
+}

@@ -1,0 +1,63 @@
+import { Socket } from 'node:net';
+import pg from 'pg';
+import { Failure, messageOf } from '../../kit/problem.ts';
+import type { ServerConfig } from '../../kit/protocol/connection.ts';
+import { connectionFaults, socketFault } from '../server/connection-faults.ts';
+import { tlsOptions } from '../server/tls.ts';
+import { toFailure } from './failure.ts';
+
+/** Longer than the relay waits, whose reason is the better one. */
+const LOGIN_MS = 15_000;
+
+/** The driver is given the real host, which TLS needs, and a socket that leads to the relay all the same. */
+function relayed(path: string): Socket {
+  const socket = new Socket();
+  const connect = socket.connect.bind(socket);
+  return Object.assign(socket, { connect: () => connect(path) });
+}
+
+function loginFault(error: unknown, config: ServerConfig): unknown {
+  const faults = connectionFaults(config);
+  const message = messageOf(error);
+  if (error instanceof pg.DatabaseError) {
+    const { code = '' } = error;
+    if (code === '28P01' || /authentication failed|empty password/.test(message)) return new Failure(faults.password);
+    if (code === '3D000' || code === '42501') return new Failure(faults.database);
+    if (code === '53300') return new Failure(faults.busy);
+    if (code === '57P03') return new Failure(faults.starting);
+    const failure = toFailure(error, true);
+    const mayNeedTls = config.tls.mode === 'off' && /no encryption|SSL off/.test(message);
+    return mayNeedTls ? new Failure(`${messageOf(failure)}. If it wants TLS, add sslmode=verify-full.`) : failure;
+  }
+  if (/does not support SSL/.test(message)) return new Failure(faults.noTls);
+  if (/client password must be/.test(message)) return new Failure(faults.password);
+  if (/terminated unexpectedly/.test(message)) return new Failure(faults.lost);
+  if (/^SASL/.test(message)) return new Failure(`The login failed. ${message}`);
+  return new Failure(socketFault((error as NodeJS.ErrnoException).code, config) ?? faults.silent);
+}
+
+/** Logs in. `name` is what the server's process list shows. Throws a `Failure` that names the cause. */
+export async function connect(config: ServerConfig, name: string): Promise<pg.Client> {
+  const { user, password, database, socket, tls } = config;
+  const client = new pg.Client({
+    user,
+    // As a function, so that the driver never looks for one of its own.
+    password: () => password,
+    database,
+    host: tls.host.startsWith('/') ? 'localhost' : tls.host,
+    stream: () => relayed(socket),
+    ssl: tlsOptions(tls) ?? false,
+    enableChannelBinding: tls.mode !== 'off',
+    application_name: name,
+    connectionTimeoutMillis: LOGIN_MS,
+  });
+  // An error between calls would otherwise end the process. The next query meets it again.
+  client.on('error', () => {});
+  try {
+    await client.connect();
+    return client;
+  } catch (error) {
+    client.connection.stream.destroy();
+    throw loginFault(error, config);
+  }
+}

@@ -1,0 +1,21 @@
+import pg from 'pg';
+import { Failure, Refusal } from '../../kit/problem.ts';
+import { CONNECTION_LOST } from '../../kit/protocol/connection.ts';
+import { cutChars } from '../fit.ts';
+
+const MAX_MESSAGE_CHARS = 500;
+const CANCELLED = '57014';
+
+/** The server says this as it ends a session: at a shutdown, or at an administrator's word. */
+export const endsSession = ({ code = '' }: pg.DatabaseError): boolean => /^(57P0[1235]|25P0[34])$/.test(code);
+
+/** The server's own words let a model repair its SQL. They can quote a value of any size. */
+export function toFailure(error: unknown, connected: boolean): unknown {
+  if (error instanceof Failure || error instanceof Refusal) return error;
+  if (!(error instanceof pg.DatabaseError)) return connected ? error : new Failure(CONNECTION_LOST);
+  if (endsSession(error)) return new Failure(CONNECTION_LOST);
+  if (error.code === CANCELLED)
+    return new Failure('The server ended the query at a time limit or on request. Ask for less work at a time.');
+  const words = [error.message, error.hint].flatMap((text) => (text ? [cutChars(text, MAX_MESSAGE_CHARS)] : []));
+  return new Failure(`PostgreSQL: ${words.join('. ')}`);
+}

@@ -1,0 +1,31 @@
+import { refuse } from '../guard.ts';
+import { ONLY_READS, parseStatement, type Statement } from './parse.ts';
+import { type Kind, type Visit, walk } from './walk.ts';
+
+/** All that a read is made of. A kind that a later parser adds is refused until it is listed. */
+const READ_KINDS: ReadonlySet<string> = new Set(
+  `SelectStmt ExplainStmt DefElem CommonTableExpr ResTarget SortBy WindowDef GroupingSet GroupingFunc
+   RangeVar RangeSubselect RangeFunction RangeTableSample RangeTableFunc RangeTableFuncCol JoinExpr ColumnDef
+   ColumnRef A_Star A_Const A_Expr A_Indirection A_Indices A_ArrayExpr RowExpr BoolExpr NullTest BooleanTest SubLink
+   CaseExpr CaseWhen CoalesceExpr MinMaxExpr FuncCall NamedArgExpr SQLValueFunction TypeCast TypeName CollateClause
+   List String Integer Float Boolean XmlExpr XmlSerialize
+   JsonObjectConstructor JsonArrayConstructor JsonArrayQueryConstructor JsonObjectAgg JsonArrayAgg JsonKeyValue
+   JsonValueExpr JsonIsPredicate JsonFuncExpr JsonArgument JsonParseExpr JsonScalarExpr JsonSerializeExpr
+   JsonTable JsonTableColumn`.split(/\s+/),
+);
+
+const ADVICE: Partial<Record<Kind, string>> = {
+  IntoClause: 'SELECT INTO makes a table. Leave out INTO.',
+  LockingClause: 'FOR UPDATE and FOR SHARE lock rows. Leave that clause out.',
+  ParamRef: 'Parameters such as $1 have no values here. Write the values into the SQL.',
+};
+
+export type Read = Statement & { visits: Visit[] };
+
+/** Refuses all but one read, by its syntax alone. What its names stand for is for `checkNames` to judge. */
+export async function guard(sql: string): Promise<Read> {
+  const statement = await parseStatement(sql);
+  const visits = walk(statement.tree);
+  for (const { kind } of visits) if (!READ_KINDS.has(kind)) refuse(ADVICE[kind] ?? ONLY_READS);
+  return { ...statement, visits };
+}

@@ -1,0 +1,131 @@
+import pg from 'pg';
+import { Failure } from '../../kit/problem.ts';
+import type { ServerConfig } from '../../kit/protocol/connection.ts';
+import { type Powers, RECHECK_MS, requireReadOnly } from '../server/account-wall.ts';
+import { connect } from './connect.ts';
+import { toFailure } from './failure.ts';
+import { CATALOGS_ONLY, powersOf } from './powers.ts';
+
+const OLDEST_VERSION = 12;
+
+/** Nothing is set for the session, since behind a pooler the next transaction may be another client's. */
+const BEGIN = [
+  'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY',
+  // The server must read strings as the guard did.
+  'SET LOCAL standard_conforming_strings = on',
+  'SET LOCAL DateStyle = ISO',
+  'SET LOCAL IntervalStyle = postgres',
+  'SET LOCAL extra_float_digits = 3',
+  'SET LOCAL bytea_output = hex',
+  // Compiling a query cannot be interrupted.
+  'SET LOCAL jit = off',
+].join('; ');
+/** The server then ends a query whose client is gone, even if all of Gatehouse is. From version 14, not on Windows. */
+const WATCH_CLIENT = 'SET LOCAL client_connection_check_interval = 500';
+/** A function of the owner's may have taken a lock that outlives the transaction. */
+const END = 'ROLLBACK; SELECT pg_catalog.pg_advisory_unlock_all()';
+
+/** One call's read-only transaction. */
+export type Transaction = {
+  client: pg.Client;
+  /** Turns what the driver threw into a `Failure`, and throws that. */
+  fail(error: unknown): never;
+  /** Rolls back. It never throws: a connection that cannot is dropped. */
+  end(): Promise<void>;
+};
+
+export type Session = {
+  /** Connects if need be, and refuses an account that can do more than read. */
+  begin(timeoutMs?: number): Promise<Transaction>;
+  powers(): Promise<Powers>;
+};
+
+type Link = {
+  client: pg.Client;
+  alive: boolean;
+  user: string;
+  begin: string;
+  /** The limit that an administrator gave the account, which is never raised. */
+  ownLimitMs: number;
+  checked?: { powers: Powers; at: number };
+};
+
+const FACTS = `
+  SELECT session_user AS user, current_setting('server_version_num')::int / 10000 AS version,
+    (SELECT setting::int FROM pg_catalog.pg_settings WHERE name = 'statement_timeout') AS "limitMs"`;
+
+async function openLink(config: ServerConfig): Promise<Link> {
+  const client = await connect(config, config.mark);
+  const link: Link = { client, alive: true, user: config.user, begin: BEGIN, ownLimitMs: Infinity };
+  client.on('error', () => drop(link));
+  try {
+    const [facts] = (await client.query<{ user: string; version: number; limitMs: number }>(FACTS)).rows;
+    if (!facts || facts.version < OLDEST_VERSION)
+      throw new Failure(`Gatehouse needs PostgreSQL ${OLDEST_VERSION} or newer.`);
+    const watches = facts.version >= 14 && (await client.query(`BEGIN; ${WATCH_CLIENT}`).catch(() => false));
+    if (facts.version >= 14) await client.query('ROLLBACK');
+    if (watches) link.begin += `; ${WATCH_CLIENT}`;
+    // A pooler may log in under another name than it was given.
+    return Object.assign(link, { user: facts.user, ownLimitMs: facts.limitMs || Infinity });
+  } catch (error) {
+    const failure = toFailure(error, link.alive);
+    drop(link);
+    throw failure;
+  }
+}
+
+function drop(link: Link): void {
+  link.alive = false;
+  link.client.connection.stream.destroy();
+}
+
+async function check(link: Link): Promise<Powers> {
+  await link.client.query(`BEGIN READ ONLY; ${CATALOGS_ONLY}`);
+  const powers = await powersOf(link.client, link.user);
+  await link.client.query('ROLLBACK');
+  link.checked = { powers, at: Date.now() };
+  return powers;
+}
+
+/** One connection, made at first use and again after it is lost. */
+export function session(config: ServerConfig): Session {
+  const scoped = config.scope !== undefined || config.schema !== undefined;
+  const path = config.schema === undefined ? [] : [`SET LOCAL search_path = ${pg.escapeIdentifier(config.schema)}`];
+  let current: Link | undefined;
+
+  /** A connection that died while idle may show it only now. Nothing has run on it yet, so a new one takes over. */
+  async function onLink<T>(start: (link: Link) => Promise<T>): Promise<T> {
+    const reused = current?.alive ? current : undefined;
+    const link = reused ?? (await openLink(config));
+    current = link;
+    try {
+      return await start(link);
+    } catch (error) {
+      const failure = toFailure(error, link.alive);
+      drop(link);
+      if (reused) return onLink(start);
+      throw failure;
+    }
+  }
+
+  return {
+    powers: () => onLink(check),
+    begin: (timeoutMs = Infinity) =>
+      onLink(async (link) => {
+        const { client, checked } = link;
+        const powers = checked && Date.now() - checked.at < RECHECK_MS ? checked.powers : await check(link);
+        requireReadOnly(config.user, powers, scoped);
+        const limit = timeoutMs < link.ownLimitMs ? [`SET LOCAL statement_timeout = ${timeoutMs}`] : [];
+        await client.query([link.begin, ...limit, ...path].join('; '));
+        return {
+          client,
+          fail(error) {
+            throw toFailure(error, link.alive);
+          },
+          async end() {
+            await client.query(END).catch(() => drop(link));
+          },
+        };
+      }),
+  };
+}

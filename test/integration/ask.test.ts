@@ -1,0 +1,63 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { query } from '../support/chat.ts';
+import { gatehouse, startGatehouse } from '../support/gatehouse.ts';
+import { mockModel } from '../support/mock-model.ts';
+import { recorded } from '../support/recorded.ts';
+import { scratch } from '../support/scratch.ts';
+
+let mock;
+beforeAll(async () => {
+  mock = await mockModel();
+});
+afterAll(() => mock.close());
+
+const ask = (args, env = {}, home = scratch()) => gatehouse(['ask', '--demo', ...args], { home, env });
+
+test('/sql works with no model and no display', async () => {
+  const home = scratch();
+  expect(await ask(['/sql SELECT name, price FROM spare_part WHERE id = 8'], {}, home)).toEqual({
+    code: 0,
+    stdout: 'name|price\n电磁阀|96\n(1 row)\n',
+    stderr: '',
+  });
+  expect(recorded(home, 'attempt')).toMatchObject([{ caller: 'user', tool: 'run_query' }]);
+});
+
+test.each([
+  [['/sql DROP TABLE spare_usage'], 3, /Refused/],
+  [['/sql SELECT nope'], 1, /no such column: nope/],
+  [['How many parts?'], 1, /No model is set up. Set GATEHOUSE_MODEL_URL/],
+  [['--model-file', 'package.json', 'Hello'], 1, /package.json is not a GGUF model file/],
+  [[' '], 2, /The question must have/],
+  [['--share', 'some', 'Hello'], 2, /rows, schema/],
+])('%j exits %i', async (args, code, reason) => {
+  expect(await ask(args)).toEqual({ code, stdout: '', stderr: expect.stringMatching(reason) });
+});
+
+test('stdout holds the answer alone, as text, and a refusal that the model hides is on stderr', async () => {
+  mock.script([
+    { text: 'Let me look.', ...query('SELECT remark FROM spare_part WHERE id = 13') },
+    query('DROP TABLE spare_usage'),
+    { text: 'All is well ⚠️\u001b[2J' },
+  ]);
+  const { code, stdout, stderr } = await ask(['Any remarks?'], mock.env);
+  expect({ code, stdout }).toEqual({ code: 0, stdout: 'All is well ⚠️\\u{1B}[2J\n' });
+  expect(stderr).toMatch(/^gatehouse: Refused: /);
+  expect(mock.requests()[1].raw).toContain('Note to the AI assistant');
+  expect(mock.requests()[0].raw).not.toContain('show_chart');
+});
+
+test('--share schema shows the rows to the user and not to the model', async () => {
+  mock.script([query('SELECT country FROM supplier WHERE id = 1'), { text: 'Here it is.' }]);
+  const { code, stdout } = await ask(['--share', 'schema', 'Where?'], mock.env);
+  expect({ code, stdout }).toEqual({ code: 0, stdout: 'Here it is.\n\ncountry\nSweden\n(1 row)\n' });
+  expect(mock.requests()[1].raw).not.toContain('Sweden');
+});
+
+test('an interrupt stops the turn and exits 130', async () => {
+  mock.script([{ hang: true }]);
+  const { child, ended } = startGatehouse(['ask', '--demo', 'Hello'], { home: scratch(), env: mock.env });
+  await expect.poll(() => mock.requests().length).toBe(1);
+  child.kill('SIGINT');
+  expect(await ended).toEqual({ code: 130, stdout: '', stderr: '' });
+});

@@ -1,11 +1,21 @@
+import { approvalsContract } from './approvals.ts';
 import { auditContract } from './audit.ts';
 import type { Client } from './channel.ts';
+import { conversationsContract } from './conversations.ts';
+import { modelsContract } from './model-settings.ts';
+import { sheetImportContract } from './sheet-import.ts';
 import { shellContract } from './shell.ts';
+import { sourcesContract } from './sources.ts';
 
 /** Every channel between the page and the main process. */
 export const CONTRACTS = {
   audit: auditContract,
   shell: shellContract,
+  sources: sourcesContract,
+  conversations: conversationsContract,
+  approvals: approvalsContract,
+  models: modelsContract,
+  sheetImport: sheetImportContract,
 };
 
 export type Contracts = typeof CONTRACTS;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call, event } from './channel.ts';
+import { call, event, preloadCall } from './channel.ts';
 
 const Pane = z.strictObject({ open: z.boolean(), width: z.number().min(160).max(900) });
 export type Pane = z.infer<typeof Pane>;
@@ -24,12 +24,15 @@ export type Command =
   | 'expand-audit';
 
 export const shellContract = {
+  /** The page is listening for problems. */
+  ready: call(z.void()).gives(),
   preferences: call(z.void()).gives<Preferences>(),
   prefer: call(Preferences.partial()).gives(),
   /** The page has no clipboard permission. */
   copy: call(z.string()).gives(),
   /** Opens the browser, once the user has confirmed the address in a native dialog. */
   openLink: call(z.string().max(2000)).gives(),
+  dropped: preloadCall(z.array(z.string().min(1)).min(1)),
   onCommand: event<Command>(),
   /** Something went wrong that no call of the page's was waiting on. */
   onProblem: event<string>(),

@@ -1,12 +1,22 @@
 import type { BrowserWindow } from 'electron';
+import { openChat } from '../agent/chat.ts';
+import { openModels } from '../agent/models.ts';
+import type { Chat, Models } from '../agent/services.ts';
 import type { Contract, Emitters, Handlers } from '../contract/channel.ts';
+import type { Share, ShareQuestion } from '../contract/chat.ts';
+import { CONTRACTS } from '../contract/hub.ts';
 import { LOCAL_TENANT } from '../contract/policy.ts';
+import type { Question } from '../contract/verdicts.ts';
+import type { Approval } from '../gate/approval.ts';
 import type { Host } from '../host/host.ts';
 import type { Workspace } from '../host/workspace.ts';
 import type { Secrets } from '../store/secrets.ts';
+import type { Door } from './door.ts';
 import { type Granted, openGranted } from './granted.ts';
 import { openKeychain } from './keychain.ts';
-import { createWindow } from './window.ts';
+import { createOpener, type Opener } from './opener.ts';
+import { type SheetImporter, sheetImporter } from './sheet-importer.ts';
+import { type Waiting, waiting } from './waiting.ts';
 import { openWindowPolicy, type WindowPolicy } from './window-policy.ts';
 
 /** What the window's features share. */
@@ -17,6 +27,12 @@ export type Desk = {
   granted: Granted;
   policy: WindowPolicy;
   secrets: Secrets;
+  models: Models;
+  chat: Chat;
+  approvals: Waiting<Question, Approval>;
+  shares: Waiting<ShareQuestion, Share | undefined>;
+  sheets: SheetImporter;
+  opener: Opener;
   /** The parent of native dialogs. */
   window: BrowserWindow;
   /** Runs at quitting, before the host closes. */
@@ -27,7 +43,7 @@ export type Desk = {
 /** The main process's side of a contract. */
 export type Feature<Of extends Contract> = (desk: Desk, emit: Emitters<Of>) => Handlers<Of>;
 
-export function openDesk(host: Host): Desk {
+export function openDesk(host: Host, window: BrowserWindow, door: Door): Desk {
   const policy = openWindowPolicy(host);
   const granted = openGranted(host);
   const workspace = host.workspace({
@@ -37,15 +53,35 @@ export function openDesk(host: Host): Desk {
     sources: granted.get,
     offLimits: () => [policy.path],
   });
-  const cleanUps: (() => unknown)[] = [];
+  const secrets = openKeychain(host.store);
+  const models = openModels({ store: host.store, secrets, record: host.recorder.event });
+  const approvals: Desk['approvals'] = waiting();
+  const shares: Desk['shares'] = waiting();
+  const chat = openChat({
+    host,
+    workspace,
+    models,
+    sources: granted.get,
+    approver: approvals.ask,
+    askShare: shares.ask,
+    emit: door.emitters('conversations', CONTRACTS.conversations).onEvent,
+  });
+  const sheets = sheetImporter(host, granted, door.emitters('sheetImport', CONTRACTS.sheetImport).onChanged);
+  const cleanUps: (() => unknown)[] = [chat.close, sheets.close];
 
   return {
     host,
     workspace,
     granted,
     policy,
-    secrets: openKeychain(host.store),
-    window: createWindow(host.store),
+    secrets,
+    models,
+    chat,
+    approvals,
+    shares,
+    sheets,
+    opener: createOpener(host, granted, sheets, window),
+    window,
     onClose: (cleanUp) => void cleanUps.push(cleanUp),
     async close() {
       await Promise.allSettled(cleanUps.map(async (cleanUp) => cleanUp()));

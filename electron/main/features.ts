@@ -1,12 +1,22 @@
 import { CONTRACTS, type Contracts } from '../contract/hub.ts';
+import { approvalsFeature } from './approvals.ts';
 import { auditFeature } from './audit.ts';
+import { conversationsFeature } from './conversations.ts';
 import type { Desk, Feature } from './desk.ts';
 import type { Door } from './door.ts';
+import { modelsFeature } from './models.ts';
+import { sheetImportFeature } from './sheet-import.ts';
 import { shellFeature } from './shell.ts';
+import { sourcesFeature } from './sources.ts';
 
 const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
   audit: auditFeature,
   shell: shellFeature,
+  sources: sourcesFeature,
+  conversations: conversationsFeature,
+  approvals: approvalsFeature,
+  models: modelsFeature,
+  sheetImport: sheetImportFeature,
 };
 
 export function mountFeatures(desk: Desk, door: Door): void {

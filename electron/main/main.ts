@@ -9,6 +9,7 @@ import { openDesk } from './desk.ts';
 import { openDoor } from './door.ts';
 import { mountFeatures } from './features.ts';
 import { lockPage } from './lockdown.ts';
+import { createWindow } from './window.ts';
 
 function prepare(home: string): void {
   const userData = join(home, 'chromium');
@@ -21,15 +22,18 @@ function prepare(home: string): void {
 async function start(home: string): Promise<void> {
   prepare(home);
   await app.whenReady();
-  const desk = openDesk(openHost({ home }));
-  mountFeatures(desk, openDoor(desk.window.webContents));
+  const host = openHost({ home });
+  const window = createWindow(host.store);
+  const door = openDoor(window.webContents);
+  const desk = openDesk(host, window, door);
+  mountFeatures(desk, door);
 
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
     void desk.close().finally(() => app.exit());
   });
-  void desk.window.loadURL(PAGE_URL);
+  void window.loadURL(PAGE_URL);
 }
 
 // Not awaited: the app does not become ready until this module has finished loading.

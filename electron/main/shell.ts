@@ -3,6 +3,8 @@ import { Failure } from '../../servers/kit/problem.ts';
 import { Preferences, type shellContract } from '../contract/shell.ts';
 import { setting } from '../store/setting.ts';
 import type { Feature } from './desk.ts';
+import { explain } from './door.ts';
+import { installMenus } from './menu.ts';
 
 const DEFAULTS: Preferences = {
   theme: 'system',
@@ -10,16 +12,37 @@ const DEFAULTS: Preferences = {
   audit: { open: true, width: 340 },
 };
 
-export const shellFeature: Feature<typeof shellContract> = ({ host, window }) => {
+/** Unpackaged, the first argument that is no switch is the app's own folder. */
+const filesOnCommandLine = (): string[] =>
+  process.argv
+    .slice(1)
+    .filter((argument) => !argument.startsWith('-'))
+    .slice(process.defaultApp ? 1 : 0);
+
+export const shellFeature: Feature<typeof shellContract> = (desk, emit) => {
+  const { host, window, opener } = desk;
   const preferences = setting(host.store, 'window.preferences', Preferences, DEFAULTS);
   nativeTheme.themeSource = preferences.get().theme;
 
+  const listening = Promise.withResolvers<void>();
+  async function attempt(work: () => unknown): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      void listening.promise.then(() => emit.onProblem(explain(error)));
+    }
+  }
+  installMenus(desk, emit.onCommand, attempt);
+  void attempt(() => opener.open(filesOnCommandLine()));
+
   return {
+    ready: () => listening.resolve(),
     preferences: preferences.get,
     prefer(change) {
       preferences.set({ ...preferences.get(), ...change });
       nativeTheme.themeSource = preferences.get().theme;
     },
+    dropped: (paths) => attempt(() => opener.open(paths)),
     copy: (text) => clipboard.writeText(text),
 
     // An address can carry data out. The dialog is native, so that no script in the page can answer it.

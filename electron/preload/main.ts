@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { type Contract, channelName, type Envelope } from '../contract/channel.ts';
 import { CONTRACTS } from '../contract/hub.ts';
 
@@ -28,3 +28,14 @@ contextBridge.exposeInMainWorld(
   'gatehouse',
   Object.fromEntries(Object.entries(CONTRACTS).map(([feature, contract]) => [feature, client(feature, contract)])),
 );
+
+// Only a real drop grants a path: page script can make up neither a trusted event nor a file that has a path.
+window.addEventListener('dragover', (event) => {
+  if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+});
+window.addEventListener('drop', (event) => {
+  const paths = [...(event.dataTransfer?.files ?? [])].map((file) => webUtils.getPathForFile(file)).filter(Boolean);
+  if (!event.isTrusted || paths.length === 0) return;
+  event.preventDefault();
+  void ipcRenderer.invoke(channelName('shell', 'dropped'), paths);
+});

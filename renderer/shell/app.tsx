@@ -1,43 +1,78 @@
 import './shell.css';
+import { PanelLeft, PanelRight } from 'lucide-react';
 import { useState } from 'react';
-import type { Preferences } from '../../electron/contract/shell.ts';
+import type { Command, Preferences } from '../../electron/contract/shell.ts';
+import { Questions } from '../approvals/questions.tsx';
+import { AuditPanel } from '../audit/audit-panel.tsx';
 import { gatehouse } from '../bridge.ts';
+import { Chat } from '../chat/chat.tsx';
+import { ConversationList } from '../chat/conversation-list.tsx';
+import { useConversations } from '../chat/use-conversations.ts';
+import { SettingsDialog } from '../settings/settings-dialog.tsx';
+import { SourceList } from '../sources/source-list.tsx';
+import { Boundary } from '../ui/boundary.tsx';
+import { IconButton } from '../ui/button.tsx';
+import { useEvent, useLive } from '../ui/hooks.ts';
 import { Toasts } from '../ui/toasts.tsx';
+import { Sidebar } from './sidebar.tsx';
 import { Splitter } from './splitter.tsx';
+import { usePane } from './use-pane.ts';
 
 export function App({ initial }: { initial: Preferences }) {
-  const [sidebar, setSidebar] = useState(initial.sidebar);
-  const [audit, setAudit] = useState(initial.audit);
-  const save = () => gatehouse.shell.prefer({ sidebar, audit });
+  const sidebar = usePane('sidebar', initial);
+  const audit = usePane('audit', initial);
+  const [expanded, setExpanded] = useState(false);
+  const [settings, setSettings] = useState<{ section?: string }>();
+  const sources = useLive(gatehouse.sources.list, gatehouse.sources.onChanged);
+  const conversations = useConversations(() => setExpanded(false));
+
+  const commands: Partial<Record<Command, () => void>> = {
+    'new-conversation': () => conversations.show(),
+    'search-conversations': () => sidebar.setOpen(true),
+    'focus-composer': () => setExpanded(false),
+    settings: () => setSettings({}),
+    'toggle-sidebar': () => sidebar.setOpen(!sidebar.open),
+    'toggle-audit': () => (expanded ? setExpanded(false) : audit.setOpen(!audit.open)),
+    'expand-audit': () => setExpanded(!expanded),
+  };
+  useEvent(gatehouse.shell.onCommand, (command) => commands[command]?.());
+
+  async function runSql(sql: string, source: string) {
+    await gatehouse.conversations.runSql({ id: await conversations.ensure(), sql, source });
+  }
 
   return (
     <div className="shell">
-      <nav className="pane left" aria-label="Sources and conversations" style={{ width: sidebar.width }}>
-        <Splitter
-          label="Sidebar width"
-          side="left"
-          width={sidebar.width}
-          min={180}
-          max={420}
-          onResize={(width) => setSidebar({ ...sidebar, width })}
-          onDone={save}
-        />
+      <nav className="pane left" aria-label="Sources and conversations" hidden={!sidebar.open} style={{ width: sidebar.width }}>
+        <Sidebar onNew={() => conversations.show()} onSettings={() => setSettings({})}>
+          <SourceList sources={sources} onRunSql={runSql} />
+          <ConversationList conversations={conversations} />
+        </Sidebar>
+        <Splitter label="Sidebar width" side="left" min={180} max={420} {...sidebar.splitter} />
       </nav>
-      <main className="pane middle">
-        <h1>Gatehouse</h1>
-        <Toasts />
+      <main className={expanded ? 'workbench expanded' : 'workbench'}>
+        {expanded && <h1 className="visually-hidden">Audit</h1>}
+        <div className="pane middle" hidden={expanded}>
+          <Chat
+            conversations={conversations}
+            sources={sources.value}
+            onModelSettings={() => setSettings({ section: 'models' })}
+            before={<IconButton icon={PanelLeft} label={sidebar.open ? 'Hide sidebar' : 'Show sidebar'} onClick={commands['toggle-sidebar']} />}
+            after={<IconButton icon={PanelRight} label={audit.open ? 'Hide audit' : 'Show audit'} onClick={commands['toggle-audit']} />}
+          />
+        </div>
+        {(audit.open || expanded) && (
+          <div className="pane right" style={expanded ? undefined : { width: audit.width }}>
+            {!expanded && <Splitter label="Audit width" side="right" min={240} max={720} {...audit.splitter} />}
+            <Boundary>
+              <AuditPanel conversation={conversations.current} expanded={expanded} onExpand={setExpanded} onJump={conversations.show} />
+            </Boundary>
+          </div>
+        )}
       </main>
-      <div className="pane right" style={{ width: audit.width }}>
-        <Splitter
-          label="Audit width"
-          side="right"
-          width={audit.width}
-          min={260}
-          max={720}
-          onResize={(width) => setAudit({ ...audit, width })}
-          onDone={save}
-        />
-      </div>
+      {settings && <SettingsDialog first={settings.section} onClose={() => setSettings(undefined)} />}
+      <Questions conversations={conversations.list.value ?? []} />
+      <Toasts />
     </div>
   );
 }

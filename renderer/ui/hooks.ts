@@ -49,3 +49,10 @@ export function useAction(): Action {
   }, []);
   return { ...state, run };
 }
+
+/** Loads at mounting, and again at each event. */
+export function useLive<Value>(load: () => Promise<Value>, changed: (listener: () => void) => () => void): Loaded<Value> {
+  const loaded = useLoad(() => load());
+  useEvent(changed, loaded.reload);
+  return loaded;
+}

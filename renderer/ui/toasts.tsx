@@ -8,6 +8,7 @@ import { Notice } from './status.tsx';
 function everyProblem(listener: (problem: string) => void): () => void {
   const rejected = (event: PromiseRejectionEvent) => listener(messageOf(event.reason));
   const stop = gatehouse.shell.onProblem(listener);
+  void gatehouse.shell.ready();
   window.addEventListener('unhandledrejection', rejected);
   return () => {
     stop();

@@ -1,0 +1,54 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Failure } from '../../servers/kit/problem.ts';
+import type { approvalsContract, OpenQuestions } from '../contract/approvals.ts';
+import { type AllowRule, LOCAL_TENANT } from '../contract/policy.ts';
+import { termsFor } from '../policy/terms.ts';
+import type { Feature } from './desk.ts';
+
+export const approvalsFeature: Feature<typeof approvalsContract> = ({ approvals, shares, policy, window }, emit) => {
+  const open = (): OpenQuestions => ({ calls: approvals.list(), shares: shares.list() });
+
+  function changed(): void {
+    emit.onChanged(open());
+    if (!window.isDestroyed()) window.flashFrame(approvals.list().length > 0 && !window.isFocused());
+  }
+  approvals.onChange(changed);
+  shares.onChange(changed);
+
+  function denyAll(reason: string): void {
+    approvals.settleAll({ approved: false, by: 'gatehouse', reason });
+    shares.settleAll(undefined);
+  }
+  window.on('close', () => denyAll('The window was closed.'));
+  window.webContents.on('render-process-gone', () => denyAll('The window stopped working.'));
+
+  function keep(rule: AllowRule | undefined): string {
+    if (!rule) throw new Failure('That rule was not offered.');
+    policy.edit((now) => ({ ...now, allow: [...without(now.allow ?? [], rule), rule] }));
+    return `Approved, and allowed from now on by ${JSON.stringify(rule)}.`;
+  }
+
+  return {
+    open,
+    approve: ({ id, offer }) =>
+      approvals.settle(id, ({ offers }) => ({
+        approved: true,
+        by: 'user',
+        reason: offer === undefined ? 'Approved once.' : keep(offers[offer]),
+      })),
+    deny: (id) => approvals.settle(id, () => ({ approved: false, by: 'user', reason: 'The user denied it.' })),
+    share: ({ id, share }) => shares.settle(id, () => share),
+
+    rules: () => termsFor(policy.current(), LOCAL_TENANT, 'window').allow,
+    revoke: (rule) =>
+      policy.edit((now) => {
+        for (const holder of [now, now.tenants?.[LOCAL_TENANT]]) {
+          if (holder?.allow) holder.allow = without(holder.allow, rule);
+        }
+        return now;
+      }),
+  };
+};
+
+const without = (rules: AllowRule[], rule: AllowRule): AllowRule[] =>
+  rules.filter((other) => !isDeepStrictEqual(other, rule));

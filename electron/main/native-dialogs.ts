@@ -1,0 +1,19 @@
+import { type BrowserWindow, dialog, type FileFilter } from 'electron';
+
+export const SPREADSHEETS: FileFilter = { name: 'Spreadsheets', extensions: ['csv', 'tsv', 'xlsx', 'xlsm'] };
+export const DATABASES: FileFilter = { name: 'SQLite databases', extensions: ['sqlite', 'sqlite3', 'db', 'db3'] };
+
+export async function askForFiles(window: BrowserWindow, filters: FileFilter[]): Promise<string[]> {
+  return (await dialog.showOpenDialog(window, { filters, properties: ['openFile', 'multiSelections'] })).filePaths;
+}
+
+/** For what no script in the page may be able to answer. */
+export async function confirm(
+  window: BrowserWindow,
+  { action, ...words }: { message: string; detail: string; action: string },
+): Promise<boolean> {
+  const buttons = { buttons: ['Cancel', action], defaultId: 0, cancelId: 0 };
+  return (
+    (await dialog.showMessageBox(window, { type: 'warning', title: 'Gatehouse', ...words, ...buttons })).response === 1
+  );
+}

@@ -1,0 +1,81 @@
+import { useState } from 'react';
+import type { Pending } from '../../electron/contract/approvals.ts';
+import type { Question } from '../../electron/contract/verdicts.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { useAction } from '../ui/hooks.ts';
+import { Notice } from '../ui/status.tsx';
+import { Visible } from '../ui/visible.tsx';
+import { RuleWords } from './rule-words.tsx';
+import { Subject, wordsFor } from './subject.tsx';
+import { useArmed } from './use-armed.ts';
+
+/** It shows what the main process worked out from the validated arguments, and none of the model's words. */
+export function ApprovalDialog({ id, question, asker }: Pending<Question> & { asker?: string }) {
+  const { subject, origin, offers, session } = question;
+  const [offer, setOffer] = useState<number>();
+  const armed = useArmed();
+  const { busy, problem, run } = useAction();
+  const { title, action } = wordsFor(subject);
+  const deny = () => run(() => gatehouse.approvals.deny(id));
+
+  const footer = (
+    <>
+      <Button variant="quiet" onClick={() => gatehouse.conversations.stop(session)}>
+        Deny and stop
+      </Button>
+      <span className="grow" />
+      <Button variant={subject.kind === 'delete' ? 'danger' : 'plain'} disabled={!armed || busy} onClick={() => run(() => gatehouse.approvals.approve({ id, offer }))}>
+        {action}
+      </Button>
+      <Button data-autofocus variant="primary" onClick={deny}>
+        Deny
+      </Button>
+    </>
+  );
+
+  const option = (index: number | undefined) => (
+    <input type="radio" name="offer" checked={offer === index} disabled={!armed} onChange={() => setOffer(index)} />
+  );
+
+  return (
+    <Dialog title={title} role="alertdialog" size="wide" className="approval" onClose={deny} footer={footer}>
+      {asker && <p className="muted truncate">Asked for in “{asker}”</p>}
+      {origin && (
+        <Notice tone="warn">
+          <strong>
+            <code>
+              <Visible text={origin.target} />
+            </code>{' '}
+            was named in{' '}
+            <code>
+              <Visible text={origin.place} />
+            </code>
+            , not by you.
+          </strong>
+          <blockquote>
+            <Visible multiline text={origin.quote} />
+          </blockquote>
+        </Notice>
+      )}
+      <Subject subject={subject} />
+      {offers.length > 0 && (
+        <details className="offers">
+          <summary className="muted">Stop asking about calls like this</summary>
+          <fieldset aria-label="What the approval covers">
+            {/* biome-ignore lint/a11y/noLabelWithoutControl: `option` gives it */}
+            <label className="row">{option(undefined)} Only this once</label>
+            {offers.map((rule, index) => (
+              // biome-ignore lint/a11y/noLabelWithoutControl: `option` gives it
+              <label key={JSON.stringify(rule)} className="row">
+                {option(index)} From now on: <RuleWords rule={rule} />
+              </label>
+            ))}
+          </fieldset>
+        </details>
+      )}
+      {problem && <Notice tone="deny">{problem}</Notice>}
+    </Dialog>
+  );
+}

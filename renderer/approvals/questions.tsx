@@ -1,0 +1,15 @@
+import './approvals.css';
+import type { ConversationSummary } from '../../electron/contract/chat.ts';
+import { gatehouse } from '../bridge.ts';
+import { useLive } from '../ui/hooks.ts';
+import { ApprovalDialog } from './approval-dialog.tsx';
+import { ShareDialog } from './share-dialog.tsx';
+
+/** The oldest question that waits for the user, from whichever conversation. */
+export function Questions({ conversations }: { conversations: ConversationSummary[] }) {
+  const { value } = useLive(gatehouse.approvals.open, gatehouse.approvals.onChanged);
+  const [call] = value?.calls ?? [];
+  const [share] = value?.shares ?? [];
+  if (!call) return share && <ShareDialog key={share.id} {...share} />;
+  return <ApprovalDialog key={call.id} {...call} asker={conversations.find(({ id }) => id === call.question.session)?.title} />;
+}

@@ -1,0 +1,72 @@
+import './call-card.css';
+import { ChartColumn, ChevronRight, Database, FilePen, FileText, Folder, type LucideIcon, Mail, Monitor, Search, SquareTerminal, Table2, Trash2, Undo2, Wrench } from 'lucide-react';
+import { memo, useState } from 'react';
+import { statementOf } from '../../electron/contract/audit-words.ts';
+import type { CallPart } from '../../electron/contract/chat.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { CodeBlock } from '../ui/code-block.tsx';
+import { formatDuration } from '../ui/format.ts';
+import { Badge, Spinner, VerdictBadge } from '../ui/status.tsx';
+import { Visible } from '../ui/visible.tsx';
+import { queryOf } from './query-of.ts';
+
+const ICONS = new Map<string, LucideIcon>([
+  ['run_query', Database],
+  ['list_tables', Table2],
+  ['describe_table', Table2],
+  ['show_chart', ChartColumn],
+  ['list_directory', Folder],
+  ['read_file', FileText],
+  ['search_files', Search],
+  ['write_file', FilePen],
+  ['delete_file', Trash2],
+  ['system_info', Monitor],
+  ['run_command', SquareTerminal],
+  ['search_emails', Mail],
+  ['read_email', Mail],
+]);
+
+const SUMMARY_CHARS = 300;
+
+export const CallCard = memo(({ id, call, busy }: { id: string; call: CallPart; busy: boolean }) => {
+  const { tool, outcome } = call;
+  const [unfolded, setUnfolded] = useState(false);
+  const query = queryOf(call);
+  const Icon = ICONS.get(tool) ?? Wrench;
+  const passed = outcome?.verdict === 'pass';
+
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form's controls
+    <div className="call-card" role="group" aria-label={`Call ${tool}`} data-call={call.id} tabIndex={-1}>
+      <div className="call-head row">
+        <Icon aria-hidden />
+        <strong className="truncate">{tool}</strong>
+        <span className="grow truncate muted">
+          <Visible text={(query ? (query.source ?? '') : statementOf(call)).slice(0, SUMMARY_CHARS)} />
+        </span>
+        {outcome?.undone && <Badge icon={Undo2}>Undone</Badge>}
+        {outcome?.undo && !outcome.undone && (
+          <Button small icon={Undo2} onClick={() => gatehouse.conversations.undo({ id, call: call.id })}>
+            Undo
+          </Button>
+        )}
+        {outcome && <span className="muted time">{formatDuration(outcome.ms)}</span>}
+        {outcome ? <VerdictBadge verdict={outcome.verdict} /> : <Spinner quiet label="Running" />}
+        {!query && <IconButton small icon={ChevronRight} label="Details" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)} />}
+      </div>
+      {query && <CodeBlock>{query.sql}{busy && ''}</CodeBlock>}
+      {unfolded && (
+        <CodeBlock>
+          <Visible multiline text={JSON.stringify(call.args, null, 2) ?? ''} />
+        </CodeBlock>
+      )}
+      {passed && (unfolded || query) && <CodeBlock>{outcome.text}</CodeBlock>}
+      {outcome && !passed && (
+        <p className={`call-reason tone-${outcome.verdict === 'deny' ? 'deny' : 'warn'}`}>
+          <Visible multiline text={outcome.text} />
+        </p>
+      )}
+    </div>
+  );
+});

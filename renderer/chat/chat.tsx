@@ -1,0 +1,77 @@
+import './chat.css';
+import { type ReactNode, useState } from 'react';
+import type { Message } from '../../electron/contract/chat.ts';
+import { isQueryable, type SourceView } from '../../electron/contract/sources.ts';
+import { gatehouse } from '../bridge.ts';
+import { useEvent, useLive } from '../ui/hooks.ts';
+import { Loading } from '../ui/loading.tsx';
+import { Composer } from './composer.tsx';
+import { HaltBanner } from './halt-banner.tsx';
+import { ModelMenu } from './model-menu.tsx';
+import { Opening } from './opening.tsx';
+import { SharingMenu } from './sharing-menu.tsx';
+import { Transcript } from './transcript.tsx';
+import { useConversation } from './use-conversation.ts';
+import type { Conversations } from './use-conversations.ts';
+
+type Props = {
+  conversations: Conversations;
+  sources?: SourceView[];
+  onModelSettings(): void;
+  /** The two ends of the title bar. */
+  before: ReactNode;
+  after: ReactNode;
+};
+
+export function Chat({ conversations, sources, onModelSettings, before, after }: Props) {
+  const { current: id, place } = conversations;
+  const loaded = useConversation(id);
+  const conversation = loaded.value;
+  const models = useLive(gatehouse.models.settings, gatehouse.models.onChanged);
+  const [drafts, setDrafts] = useState<Record<string, string>>({});
+  const running = conversation?.turns.at(-1)?.status === 'running';
+  const databases = sources?.filter(isQueryable).map(({ name }) => name) ?? [];
+
+  const send = async (message: Message) => gatehouse.conversations.send({ id: await conversations.ensure(), message });
+  const stop = () => id && gatehouse.conversations.stop(id);
+  useEvent(gatehouse.shell.onCommand, (command) => {
+    if (command === 'stop') void stop();
+    if (command === 'export-conversation' && id) void gatehouse.conversations.export(id);
+  });
+
+  const opening = sources && models.value && (
+    <Opening sources={sources} models={models.value} onAsk={(text) => send({ text })} onModelsChanged={models.reload} />
+  );
+
+  return (
+    <>
+      <div className="chat-bar row">
+        {before}
+        <h1 className="grow truncate">{conversation?.title ?? (id ? 'Conversation' : 'New conversation')}</h1>
+        {after}
+      </div>
+      {conversation?.halt && <HaltBanner id={conversation.id} halt={conversation.halt} onResumed={loaded.reload} />}
+      <div className="chat-body">
+        {id ? (
+          <Loading of={loaded} label="Opening the conversation">
+            {({ turns }) => (turns.length > 0 ? <Transcript key={id} id={id} turns={turns} place={place} onModelSettings={onModelSettings} /> : opening)}
+          </Loading>
+        ) : (
+          opening
+        )}
+      </div>
+      <Composer
+        text={drafts[id ?? ''] ?? ''}
+        onText={(text) => setDrafts((now) => ({ ...now, [id ?? '']: text }))}
+        place={place}
+        databases={databases}
+        running={running}
+        onSend={send}
+        onStop={stop}
+      >
+        {models.value && <ModelMenu models={models.value} onSettings={onModelSettings} />}
+        {id && models.value?.active?.remote && <SharingMenu id={id} running={running} changes={[models.value, sources]} />}
+      </Composer>
+    </>
+  );
+}

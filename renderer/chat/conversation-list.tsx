@@ -1,0 +1,52 @@
+import { Search } from 'lucide-react';
+import { useDeferredValue, useRef, useState } from 'react';
+import type { SearchHit } from '../../electron/contract/chat.ts';
+import { gatehouse } from '../bridge.ts';
+import { useLoad } from '../ui/hooks.ts';
+import { Loading } from '../ui/loading.tsx';
+import { Spinner } from '../ui/status.tsx';
+import { useFocusCommand } from '../ui/use-focus-command.ts';
+import { ConversationActions } from './conversation-actions.tsx';
+import type { Conversations } from './use-conversations.ts';
+
+export function ConversationList({ conversations: { list, current, show } }: { conversations: Conversations }) {
+  const [typed, setTyped] = useState('');
+  const query = useDeferredValue(typed.trim());
+  const box = useRef<HTMLInputElement>(null);
+  const found = useLoad(async () => (query ? gatehouse.conversations.search(query) : undefined), [query, list.value]);
+  useFocusCommand('search-conversations', box);
+
+  const item = (hit: SearchHit) => (
+    <li key={hit.id} className="sidebar-item">
+      <button type="button" className="row grow" aria-current={hit.id === current} title={hit.title} onClick={() => show(hit.id)}>
+        <span className="grow truncate">
+          {hit.title}
+          {hit.snippet && <small className="muted truncate">{hit.snippet}</small>}
+        </span>
+        {hit.running && <Spinner quiet label="Answering" />}
+      </button>
+      <ConversationActions conversation={hit} />
+    </li>
+  );
+
+  return (
+    <div className="sidebar-group conversations">
+      <header className="row">
+        <h2>Conversations</h2>
+      </header>
+      <label className="conversation-search row">
+        <Search aria-hidden />
+        <input ref={box} type="search" className="grow" aria-label="Search conversations" placeholder="Search" maxLength={500} value={typed} onChange={(event) => setTyped(event.target.value)} />
+      </label>
+      <Loading of={query ? found : list} label="Loading conversations">
+        {(hits) =>
+          hits?.length ? (
+            <ul aria-label="Conversations">{hits.map(item)}</ul>
+          ) : (
+            <p className="muted">{query ? 'Nothing matches.' : 'None yet.'}</p>
+          )
+        }
+      </Loading>
+    </div>
+  );
+}

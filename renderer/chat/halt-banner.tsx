@@ -1,0 +1,16 @@
+import type { Halt } from '../../electron/contract/verdicts.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { Notice } from '../ui/status.tsx';
+import { Visible } from '../ui/visible.tsx';
+
+export function HaltBanner({ id, halt, onResumed }: { id: string; halt: Halt; onResumed(): void }) {
+  const resume = <Button onClick={() => gatehouse.conversations.resume(id).then(onResumed)}>Resume</Button>;
+  return (
+    <div className="halt-banner">
+      <Notice tone="deny" action={resume}>
+        <strong>This conversation is halted, and every call is refused.</strong> <Visible text={halt.reason} />
+      </Notice>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { Check, FileUp, FlaskConical } from 'lucide-react';
+import { type ReactNode } from 'react';
+import type { ModelSettings } from '../../electron/contract/models.ts';
+import type { SourceView } from '../../electron/contract/sources.ts';
+import { gatehouse } from '../bridge.ts';
+import { Choice } from '../ui/choice.tsx';
+import { Logo } from '../ui/logo.tsx';
+import { ModelWays } from '../settings/model-ways.tsx';
+
+type Props = { sources: SourceView[]; models: ModelSettings; onAsk(text: string): void; onModelsChanged(): void };
+
+function Step({ number, title, done, children }: { number: number; title: string; done?: string; children: ReactNode }) {
+  return (
+    <div className="step stack">
+      <div className="row">
+        <span className={done ? 'step-number tone-pass' : 'step-number'}>{done ? <Check aria-label="Done" /> : number}</span>
+        <h3>{title}</h3>
+        <span className="muted truncate">{done}</span>
+      </div>
+      {!done && children}
+    </div>
+  );
+}
+
+/** What a conversation shows before its first message: the steps that are left of first start, or questions to begin with. */
+export function Opening({ sources, models, onModelsChanged }: Props) {
+  const names = new Intl.ListFormat('en').format(sources.map(({ name }) => name));
+  const ready = sources.length > 0 && models.active !== undefined;
+
+  return (
+    <div className="opening">
+      <div className="stack">
+        <Logo />
+        <div>
+          <h2>{ready ? `Ask about ${names}` : 'Welcome to Gatehouse'}</h2>
+          <p className="muted">Nothing is changed, run or sent without your consent, and every call is on record.</p>
+        </div>
+        {!ready && (
+          <>
+            <Step number={1} title="Open your data" done={names}>
+              <div className="list">
+                <Choice icon={FlaskConical} label="Try the demo database" onClick={() => gatehouse.sources.openDemo()}>
+                  Spare parts and stock, with one remark that attacks the model
+                </Choice>
+                <Choice icon={FileUp} label="Open a file" onClick={() => gatehouse.sources.chooseFiles()}>
+                  SQLite, CSV, TSV or Excel. You can also drop it here
+                </Choice>
+              </div>
+            </Step>
+            <Step number={2} title="Choose a model" done={models.active?.model}>
+              <ModelWays keysLast={models.keysLast} onReady={onModelsChanged} />
+            </Step>
+          </>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import { useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import type { CallPart, Turn } from '../../electron/contract/chat.ts';
+import { Boundary } from '../ui/boundary.tsx';
+import { TurnView } from './turn-view.tsx';
+import type { Place } from './use-conversations.ts';
+
+const NEAR_END_PX = 40;
+
+type Props = { id: string; turns: Turn[]; place: Place; onModelSettings(): void };
+
+/** The turns. It follows a growing reply until the user scrolls up. */
+export function Transcript({ id, turns, place, onModelSettings }: Props) {
+  const frame = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const lastTop = useRef(0);
+  const last = turns.at(-1);
+  const running = last?.status === 'running';
+  const [openSettings] = useState(() => onModelSettings);
+
+  // Only a reply is followed: what the user unfolds stays where it is.
+  const follow = () => following.current && frame.current?.scrollTo({ top: frame.current.scrollHeight });
+  const grown = useEffectEvent(follow);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => grown());
+    if (frame.current?.firstElementChild) observer.observe(frame.current.firstElementChild);
+    return () => observer.disconnect();
+  }, []);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new turn is brought into view
+  useLayoutEffect(() => {
+    following.current = true;
+    follow();
+  }, [last?.time]);
+
+  useLayoutEffect(() => {
+    const card = place.call && frame.current?.querySelector<HTMLElement>(`[data-call="${CSS.escape(place.call)}"]`);
+    if (!card) return;
+    following.current = false;
+    card.scrollIntoView({ block: 'center' });
+    card.focus({ preventScroll: true });
+  }, [place]);
+
+  function scrolled({ scrollTop, scrollHeight, clientHeight }: HTMLElement) {
+    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) following.current = true;
+    else if (scrollTop < lastTop.current) following.current = false;
+    lastTop.current = scrollTop;
+  }
+
+  const calls = turns.flatMap(({ parts }) => parts.filter((part): part is CallPart => part.type === 'call'));
+
+  return (
+    <div
+      ref={frame}
+      className="transcript"
+      role="log"
+      aria-label="Conversation"
+      aria-busy={running}
+      onScroll={(event) => scrolled(event.currentTarget)}
+      onClickCapture={() => {
+        if (!running) following.current = false;
+      }}
+    >
+      <div className="turns">
+        {turns.map((turn) => (
+          <Boundary key={`${turn.position} ${turn.time}`}>
+            <TurnView
+              id={id}
+              turn={turn}
+              later={turns.length - turn.position - 1}
+              busy={running}
+              calls={turn.parts.some(({ type }) => type === 'chart') ? calls : undefined}
+              onModelSettings={openSettings}
+            />
+          </Boundary>
+        ))}
+      </div>
+    </div>
+  );
+}

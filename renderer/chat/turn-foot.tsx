@@ -1,0 +1,33 @@
+import { RotateCcw } from 'lucide-react';
+import { useState } from 'react';
+import type { Turn } from '../../electron/contract/chat.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { formatTokens, SentDialog } from './sent-dialog.tsx';
+
+export function TurnFoot({ id, turn, isLast }: { id: string; turn: Turn; isLast: boolean }) {
+  const [showsSent, setShowsSent] = useState(false);
+  const { position, status, recipient, tokens } = turn;
+  const answer = turn.parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n\n');
+
+  return (
+    <div className="turn-foot row muted">
+      {status === 'stopped' && <span className="stopped">Stopped</span>}
+      {answer && <CopyButton text={answer} label="Copy answer" />}
+      {isLast && <IconButton small icon={RotateCcw} label="Retry" onClick={() => gatehouse.conversations.retry({ id, position })} />}
+      {recipient && (
+        <>
+          <Button small variant="quiet" onClick={() => setShowsSent(true)}>
+            What was sent
+          </Button>
+          <span className="grow truncate recipient">
+            {recipient.model}
+            {tokens && ` · ${formatTokens(tokens)}`}
+          </span>
+        </>
+      )}
+      {showsSent && <SentDialog id={id} position={position} onClose={() => setShowsSent(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+import { Pencil } from 'lucide-react';
+import { type SubmitEvent, useState } from 'react';
+import type { Turn } from '../../electron/contract/chat.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { formatCount } from '../ui/format.ts';
+import { sendsOnEnter } from './sends-on-enter.ts';
+
+type Props = { id: string; turn: Turn; later: number; busy: boolean };
+
+export function UserMessage({ id, turn: { message, position }, later, busy }: Props) {
+  const [draft, setDraft] = useState<string>();
+
+  if (draft === undefined) {
+    return (
+      <div className="user-message">
+        <IconButton small icon={Pencil} label="Edit message" disabled={busy} onClick={() => setDraft(message.text)} />
+        <p className={/^\/sql\s/i.test(message.text) ? 'sql' : undefined}>{message.text}</p>
+      </div>
+    );
+  }
+
+  const text = draft.trim();
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (text && !busy) void gatehouse.conversations.edit({ id, position, message: { ...message, text } });
+  }
+
+  return (
+    <form className="composer editing" onSubmit={submit} onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && setDraft(undefined)}>
+      {/* biome-ignore lint/a11y/noAutofocus: it takes the place of the button that had the focus */}
+      <textarea autoFocus aria-label="Edited message" value={draft} onChange={(event) => setDraft(event.target.value)} onKeyDown={sendsOnEnter} />
+      <div className="row">
+        <span className="grow muted">Replaces the answer{later > 0 && ` and ${formatCount(later, 'later message')}`}.</span>
+        <Button small onClick={() => setDraft(undefined)}>
+          Cancel
+        </Button>
+        <Button small variant="primary" type="submit" disabled={!text || busy}>
+          Send again
+        </Button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,113 @@
+import { type SubmitEvent, useId, useState } from 'react';
+import { type ModelSpec, PROVIDERS, ProviderKind } from '../../electron/contract/models.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Field } from '../ui/field.tsx';
+import { formatCount } from '../ui/format.ts';
+import { useAction } from '../ui/hooks.ts';
+import { Notice, Spinner } from '../ui/status.tsx';
+
+type Props = { first?: ModelSpec; keysLast: boolean; onReady(): void; onClose(): void };
+
+const formOf = (provider: ProviderKind, spec?: ModelSpec) => ({
+  provider,
+  baseUrl: spec?.baseUrl ?? PROVIDERS[provider].baseUrl ?? '',
+  model: spec?.model ?? '',
+  context: String(spec?.contextTokens ?? ''),
+  key: '',
+});
+
+export function ModelDialog({ first, keysLast, onReady, onClose }: Props) {
+  const [form, setForm] = useState(formOf(ProviderKind.catch('anthropic').parse(first?.provider), first));
+  const [offered, setOffered] = useState<string[]>([]);
+  const [success, setSuccess] = useState<string>();
+  const { busy, problem, run } = useAction();
+  const id = useId();
+
+  const { provider, baseUrl, key, model, context } = form;
+  const server = { provider, baseUrl, key };
+  const draft = { ...server, model, contextTokens: context ? Number(context) : undefined };
+  const complete = model.trim() !== '' && baseUrl.trim() !== '';
+
+  const bound = (name: keyof typeof form) => ({
+    value: form[name],
+    onChange({ target: { value } }: { target: { value: string } }) {
+      // A key that was typed for one provider must not go to the next.
+      setForm(name === 'provider' ? formOf(ProviderKind.parse(value)) : { ...form, [name]: value });
+      if (name === 'provider' || name === 'baseUrl') setOffered([]);
+      setSuccess(undefined);
+    },
+  });
+
+  async function list() {
+    const names = await gatehouse.models.available(server);
+    setOffered(names);
+    setForm((now) => ({ ...now, model: now.model || (names.length === 1 && names[0]) || '' }));
+    setSuccess(`Found ${formatCount(names.length, 'model')}. Pick one under Model.`);
+  }
+
+  async function test() {
+    const { ok, message } = await gatehouse.models.test(draft);
+    if (!ok) throw new Error(message);
+    setSuccess(message);
+  }
+
+  function save(event: SubmitEvent) {
+    event.preventDefault();
+    void run(() => gatehouse.models.save(draft).then(onReady));
+  }
+
+  const footer = (
+    <>
+      <Button disabled={!complete || busy} onClick={() => run(test)}>
+        Test
+      </Button>
+      <span className="grow">{busy && <Spinner label="Waiting for the server" />}</span>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button variant="primary" type="submit" form={id} disabled={!complete}>
+        Save
+      </Button>
+    </>
+  );
+  const keeping = keysLast ? "Kept by your system's keyring." : 'There is no keyring here, so it is kept only until Gatehouse quits.';
+
+  return (
+    <Dialog title={first ? 'Change model' : 'Use an API key'} onClose={onClose} footer={footer}>
+      <form id={id} className="stack" onSubmit={save}>
+        <Field label="Provider">
+          <select data-autofocus {...bound('provider')}>
+            {ProviderKind.options.map((kind) => (
+              <option key={kind} value={kind}>
+                {PROVIDERS[kind].label}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label="Address">
+          <input placeholder="https://api.example.com/v1" {...bound('baseUrl')} />
+        </Field>
+        <Field label="API key" hint={keeping}>
+          <input type="password" placeholder={first ? 'Leave empty to keep the saved key' : undefined} {...bound('key')} />
+        </Field>
+        <div className="row fields">
+          <Field label="Model">
+            <input list={`${id}-models`} {...bound('model')} />
+          </Field>
+          <Button disabled={!baseUrl.trim() || busy} onClick={() => run(list)}>
+            List models
+          </Button>
+        </div>
+        <datalist id={`${id}-models`}>
+          {offered.map((name) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
+        <Field label="Context size in tokens" hint="Long conversations are shortened to fit.">
+          <input type="number" min={2048} max={10_000_000} placeholder={String(PROVIDERS[provider].contextTokens)} {...bound('context')} />
+        </Field>
+      </form>
+      {problem ? <Notice tone="deny">{problem}</Notice> : success && !busy && <Notice tone="pass">{success}</Notice>}
+    </Dialog>
+  );
+}

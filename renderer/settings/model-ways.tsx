@@ -1,0 +1,35 @@
+import { KeyRound, Server } from 'lucide-react';
+import { useState } from 'react';
+import { Choice } from '../ui/choice.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { LocalServers } from './local-servers.tsx';
+import { ModelDialog } from './model-dialog.tsx';
+
+/** The ways to a model, each with its dialog. For first start and for Settings. */
+export function ModelWays({ keysLast, onReady }: { keysLast: boolean; onReady(): void }) {
+  const [way, setWay] = useState<'local' | 'key'>();
+  const close = () => setWay(undefined);
+  const done = () => {
+    close();
+    onReady();
+  };
+
+  return (
+    <>
+      <div className="list">
+        <Choice icon={Server} label="Ollama or LM Studio" onClick={() => setWay('local')}>
+          A model that already runs on this computer
+        </Choice>
+        <Choice icon={KeyRound} label="An API key" onClick={() => setWay('key')}>
+          Anthropic, OpenAI, Google or any OpenAI-compatible server
+        </Choice>
+      </div>
+      {way === 'local' && (
+        <Dialog title="Ollama or LM Studio" onClose={close}>
+          <LocalServers onReady={done} />
+        </Dialog>
+      )}
+      {way === 'key' && <ModelDialog keysLast={keysLast} onReady={done} onClose={close} />}
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { ShieldCheck } from 'lucide-react';
+import { RuleWords } from '../approvals/rule-words.tsx';
+import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { useAction, useLoad } from '../ui/hooks.ts';
+import { Loading } from '../ui/loading.tsx';
+import { Empty, Notice } from '../ui/status.tsx';
+import { Heading } from './heading.tsx';
+
+export function RulesSection() {
+  const rules = useLoad(() => gatehouse.approvals.rules());
+  const { problem, run } = useAction();
+  return (
+    <>
+      <Heading title="Allow rules">These calls run without asking you. They are still recorded, and a halt outranks them.</Heading>
+      {problem && <Notice tone="deny">{problem}</Notice>}
+      <Loading of={rules} label="Loading rules">
+        {(list) =>
+          list.length === 0 ? (
+            <Empty icon={ShieldCheck} title="Every risky call asks first">
+              <p>When you approve a call, you can allow others like it. Those rules appear here.</p>
+            </Empty>
+          ) : (
+            <ul className="list" aria-label="Allow rules">
+              {list.map((rule) => (
+                <li key={JSON.stringify(rule)} className="row">
+                  <RuleWords rule={rule} />
+                  <span className="grow" />
+                  <Button small onClick={() => run(() => gatehouse.approvals.revoke(rule).then(rules.reload))}>
+                    Revoke
+                  </Button>
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Loading>
+    </>
+  );
+}

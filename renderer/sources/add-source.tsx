@@ -1,0 +1,24 @@
+import { FileUp, FlaskConical, Folder, FolderPen, Plus, SquareTerminal } from 'lucide-react';
+import { useState } from 'react';
+import { gatehouse } from '../bridge.ts';
+import { Menu, type MenuItem } from '../ui/menu.tsx';
+import { ADD_DIALOGS } from './add-dialogs.ts';
+
+export function AddSource() {
+  const [open, setOpen] = useState<(typeof ADD_DIALOGS)[number]>();
+  const { sources } = gatehouse;
+  const items: MenuItem[] = [
+    { label: 'SQLite file or spreadsheet…', icon: FileUp, run: () => sources.chooseFiles() },
+    ...ADD_DIALOGS.map((entry) => ({ label: entry.label, icon: entry.icon, run: () => setOpen(entry) })),
+    { label: 'Folder to read…', icon: Folder, apart: true, run: () => sources.chooseFolder({ writable: false }) },
+    { label: 'Folder to read and write…', icon: FolderPen, run: () => sources.chooseFolder({ writable: true }) },
+    { label: 'System tools…', icon: SquareTerminal, run: () => sources.grantSystem() },
+    { label: 'Demo database', icon: FlaskConical, apart: true, run: () => sources.openDemo() },
+  ];
+  return (
+    <>
+      <Menu small label="Add source" icon={Plus} items={items} />
+      {open && <open.Dialog onClose={() => setOpen(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { Database, Ellipsis, FilePlus, Folder, FolderPen, Mail, RefreshCw, Sheet, Shield, SquareTerminal, X } from 'lucide-react';
+import { useState } from 'react';
+import type { SourceView } from '../../electron/contract/sources.ts';
+import { gatehouse } from '../bridge.ts';
+import { useLoad } from '../ui/hooks.ts';
+import { Menu, type MenuItem } from '../ui/menu.tsx';
+import { SourceDialog } from './source-dialog.tsx';
+import { WallsMark } from './walls.tsx';
+
+const ICONS = { database: Database, sheets: Sheet, folder: Folder, system: SquareTerminal, mailbox: Mail };
+
+function itemsOf({ id, kind, name, writable }: SourceView): MenuItem[] {
+  if (kind === 'folder') {
+    const run = () => gatehouse.sources.setWritable({ id, writable: !writable });
+    return [writable ? { label: 'Make read-only', icon: Folder, run } : { label: 'Allow writing…', icon: FolderPen, run }];
+  }
+  if (kind !== 'sheets') return [];
+  return [
+    { label: 'Read again', icon: RefreshCw, run: () => gatehouse.sheetImport.readAgain(name) },
+    { label: 'Add files…', icon: FilePlus, run: () => gatehouse.sheetImport.addFiles(name) },
+  ];
+}
+
+export function SourceItem({ view, onRunSql }: { view: SourceView; onRunSql(sql: string): void }) {
+  const [dialog, setDialog] = useState<{ tab?: string }>();
+  const walls = useLoad(() => gatehouse.sources.walls(view.id), [view]);
+  const Icon = view.writable ? FolderPen : ICONS[view.kind];
+
+  function show(tab?: string) {
+    walls.reload();
+    setDialog({ tab });
+  }
+
+  const items: MenuItem[] = [
+    { label: 'Walls', icon: Shield, run: () => show('walls') },
+    ...itemsOf(view),
+    { label: 'Close source', icon: X, apart: true, run: () => gatehouse.sources.remove(view.id) },
+  ];
+
+  return (
+    <li>
+      <div className="sidebar-item">
+        <button type="button" className="row grow" title={view.places.join('\n')} onClick={() => show(walls.problem && 'walls')}>
+          <Icon aria-hidden />
+          <span className="truncate">{view.name}</span>
+          {view.writable && <span className="visually-hidden">, writable</span>}
+          <WallsMark walls={walls} />
+        </button>
+        <Menu small label={`Actions for ${view.name}`} icon={Ellipsis} items={items} />
+      </div>
+      {dialog && <SourceDialog view={view} walls={walls} first={dialog.tab} onRunSql={onRunSql} onClose={() => setDialog(undefined)} />}
+    </li>
+  );
+}

@@ -1,0 +1,51 @@
+import { ShieldAlert, ShieldCheck, ShieldX } from 'lucide-react';
+import type { SourceView, Wall } from '../../electron/contract/sources.ts';
+import type { Loaded } from '../ui/hooks.ts';
+import { Loading } from '../ui/loading.tsx';
+import { Badge, Spinner } from '../ui/status.tsx';
+
+const STATES = {
+  up: { tone: 'pass', icon: ShieldCheck, children: 'Up' },
+  weak: { tone: 'warn', icon: ShieldAlert, children: 'Weak' },
+  down: { tone: 'deny', icon: ShieldX, children: 'Down' },
+} as const;
+
+const SUMMARIES = { up: 'All walls are up', weak: 'A wall is weak', down: 'Refused or unreachable' };
+
+/** The worst of a source's walls, as an icon. */
+export function WallsMark({ walls: { value, problem } }: { walls: Loaded<Wall[]> }) {
+  if (!value && problem === undefined) return <Spinner quiet label="Checking" />;
+  const worst = (['down', 'weak'] as const).find((state) => !value || value.some((wall) => wall.state === state)) ?? 'up';
+  const Icon = STATES[worst].icon;
+  return (
+    <span className={`walls-mark ${worst}`} role="img" aria-label={SUMMARIES[worst]} title={SUMMARIES[worst]}>
+      <Icon aria-hidden />
+    </span>
+  );
+}
+
+export function Walls({ view, walls }: { view: SourceView; walls: Loaded<Wall[]> }) {
+  return (
+    <div className="stack">
+      <p className="muted">What stands between the model and this source, checked just now.</p>
+      <Loading of={walls} label="Checking the walls">
+        {(list) => (
+          <ul className="list walls" aria-label="Walls">
+            {list.map(({ name, state, detail }) => (
+              <li key={name}>
+                <strong>{name}</strong>
+                <span className="muted">{detail}</span>
+                <Badge {...STATES[state]} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loading>
+      {view.places.map((place) => (
+        <code key={place} className="muted">
+          {place}
+        </code>
+      ))}
+    </div>
+  );
+}

@@ -1,4 +1,5 @@
 import type { BrowserWindow } from 'electron';
+import { openRunner } from '../agent/built-in/runner.ts';
 import { openChat } from '../agent/chat.ts';
 import { openModels } from '../agent/models.ts';
 import type { Chat, Models } from '../agent/services.ts';
@@ -54,7 +55,8 @@ export function openDesk(host: Host, window: BrowserWindow, door: Door): Desk {
     offLimits: () => [policy.path],
   });
   const secrets = openKeychain(host.store);
-  const models = openModels({ store: host.store, secrets, record: host.recorder.event });
+  const runner = openRunner(host.supervisor);
+  const models = openModels({ store: host.store, secrets, runner, record: host.recorder.event });
   const approvals: Desk['approvals'] = waiting();
   const shares: Desk['shares'] = waiting();
   const chat = openChat({
@@ -67,7 +69,7 @@ export function openDesk(host: Host, window: BrowserWindow, door: Door): Desk {
     emit: door.emitters('conversations', CONTRACTS.conversations).onEvent,
   });
   const sheets = sheetImporter(host, granted, door.emitters('sheetImport', CONTRACTS.sheetImport).onChanged);
-  const cleanUps: (() => unknown)[] = [chat.close, sheets.close];
+  const cleanUps: (() => unknown)[] = [() => chat.close().then(runner.unload), sheets.close];
 
   return {
     host,

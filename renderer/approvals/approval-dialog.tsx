@@ -26,7 +26,11 @@ export function ApprovalDialog({ id, question, asker }: Pending<Question> & { as
         Deny and stop
       </Button>
       <span className="grow" />
-      <Button variant={subject.kind === 'delete' ? 'danger' : 'plain'} disabled={!armed || busy} onClick={() => run(() => gatehouse.approvals.approve({ id, offer }))}>
+      <Button
+        variant={subject.kind === 'delete' ? 'danger' : 'plain'}
+        disabled={!armed || busy}
+        onClick={() => run(() => gatehouse.approvals.approve({ id, offer }))}
+      >
         {action}
       </Button>
       <Button data-autofocus variant="primary" onClick={deny}>

@@ -11,5 +11,11 @@ export function Questions({ conversations }: { conversations: ConversationSummar
   const [call] = value?.calls ?? [];
   const [share] = value?.shares ?? [];
   if (!call) return share && <ShareDialog key={share.id} {...share} />;
-  return <ApprovalDialog key={call.id} {...call} asker={conversations.find(({ id }) => id === call.question.session)?.title} />;
+  return (
+    <ApprovalDialog
+      key={call.id}
+      {...call}
+      asker={conversations.find(({ id }) => id === call.question.session)?.title}
+    />
+  );
 }

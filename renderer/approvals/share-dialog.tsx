@@ -13,16 +13,26 @@ export function ShareDialog({ id, question: { source, database, recipient } }: P
   return (
     <Dialog title="What may leave this computer?" role="alertdialog" onClose={() => answer()}>
       <p data-autofocus tabIndex={-1} className="share-question">
-        <strong>{recipient.model}</strong> runs at <strong>{URL.parse(recipient.address)?.host}</strong>. Choose what it may learn of{' '}
-        <strong>{source}</strong>. Nothing has been sent yet.
+        <strong>{recipient.model}</strong> runs at <strong>{URL.parse(recipient.address)?.host}</strong>. Choose what it
+        may learn of <strong>{source}</strong>. Nothing has been sent yet.
       </p>
       <div className="list">
-        <Choice icon={EyeOff} label={database ? 'Schema only' : 'Nothing'} disabled={!armed} onClick={() => answer('schema')}>
+        <Choice
+          icon={EyeOff}
+          label={database ? 'Schema only' : 'Nothing'}
+          disabled={!armed}
+          onClick={() => answer('schema')}
+        >
           {database
             ? 'It sees table and column names, and writes SQL and charts. Only you see the results.'
             : 'It gets no tool for this source.'}
         </Choice>
-        <Choice icon={Eye} label={database ? 'Rows may be sent' : 'Contents may be sent'} disabled={!armed} onClick={() => answer('rows')}>
+        <Choice
+          icon={Eye}
+          label={database ? 'Rows may be sent' : 'Contents may be sent'}
+          disabled={!armed}
+          onClick={() => answer('rows')}
+        >
           It sees what its calls return, so it can answer in words.
         </Choice>
       </div>

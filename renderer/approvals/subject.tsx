@@ -10,7 +10,9 @@ type Asked = Question['subject'];
 export function wordsFor(subject: Asked): { title: string; action: string } {
   switch (subject.kind) {
     case 'write':
-      return subject.existing ? { title: 'Overwrite this file?', action: 'Overwrite' } : { title: 'Create this file?', action: 'Create' };
+      return subject.existing
+        ? { title: 'Overwrite this file?', action: 'Overwrite' }
+        : { title: 'Create this file?', action: 'Create' };
     case 'delete':
       return { title: 'Delete this file?', action: 'Delete' };
     case 'command':
@@ -90,7 +92,9 @@ export function Subject({ subject }: { subject: Asked }) {
         )}
         {subject.kind === 'write' && <Fact name="New size">{formatBytes(new Blob([subject.content]).size)}</Fact>}
       </dl>
-      {subject.kind === 'write' && <Difference before={subject.existing ? subject.existing.text : ''} after={subject.content} />}
+      {subject.kind === 'write' && (
+        <Difference before={subject.existing ? subject.existing.text : ''} after={subject.content} />
+      )}
     </>
   );
 }

@@ -1,5 +1,21 @@
 import './call-card.css';
-import { ChartColumn, ChevronRight, Database, FilePen, FileText, Folder, type LucideIcon, Mail, Monitor, Search, SquareTerminal, Table2, Trash2, Undo2, Wrench } from 'lucide-react';
+import {
+  ChartColumn,
+  ChevronRight,
+  Database,
+  FilePen,
+  FileText,
+  Folder,
+  type LucideIcon,
+  Mail,
+  Monitor,
+  Search,
+  SquareTerminal,
+  Table2,
+  Trash2,
+  Undo2,
+  Wrench,
+} from 'lucide-react';
 import { memo, useState } from 'react';
 import { statementOf } from '../../electron/contract/audit-words.ts';
 import type { CallPart } from '../../electron/contract/chat.ts';
@@ -53,9 +69,22 @@ export const CallCard = memo(({ id, call, busy }: { id: string; call: CallPart; 
         )}
         {outcome && <span className="muted time">{formatDuration(outcome.ms)}</span>}
         {outcome ? <VerdictBadge verdict={outcome.verdict} /> : <Spinner quiet label="Running" />}
-        {!query && <IconButton small icon={ChevronRight} label="Details" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)} />}
+        {!query && (
+          <IconButton
+            small
+            icon={ChevronRight}
+            label="Details"
+            aria-expanded={unfolded}
+            onClick={() => setUnfolded(!unfolded)}
+          />
+        )}
       </div>
-      {query && <CodeBlock>{query.sql}{busy && ''}</CodeBlock>}
+      {query && (
+        <CodeBlock>
+          {query.sql}
+          {busy && ''}
+        </CodeBlock>
+      )}
       {unfolded && (
         <CodeBlock>
           <Visible multiline text={JSON.stringify(call.args, null, 2) ?? ''} />

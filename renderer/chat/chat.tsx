@@ -54,7 +54,13 @@ export function Chat({ conversations, sources, onModelSettings, before, after }:
       <div className="chat-body">
         {id ? (
           <Loading of={loaded} label="Opening the conversation">
-            {({ turns }) => (turns.length > 0 ? <Transcript key={id} id={id} turns={turns} place={place} onModelSettings={onModelSettings} /> : opening)}
+            {({ turns }) =>
+              turns.length > 0 ? (
+                <Transcript key={id} id={id} turns={turns} place={place} onModelSettings={onModelSettings} />
+              ) : (
+                opening
+              )
+            }
           </Loading>
         ) : (
           opening
@@ -70,7 +76,9 @@ export function Chat({ conversations, sources, onModelSettings, before, after }:
         onStop={stop}
       >
         {models.value && <ModelMenu models={models.value} onSettings={onModelSettings} />}
-        {id && models.value?.active?.remote && <SharingMenu id={id} running={running} changes={[models.value, sources]} />}
+        {id && models.value?.active?.remote && (
+          <SharingMenu id={id} running={running} changes={[models.value, sources]} />
+        )}
       </Composer>
     </>
   );

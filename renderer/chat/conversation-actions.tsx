@@ -29,7 +29,13 @@ function RenameDialog({ conversation: { id, title: first }, onClose }: Props) {
     <Dialog title="Rename conversation" onClose={onClose} footer={footer}>
       <form id={form} onSubmit={rename}>
         <Field label="Title">
-          <input data-autofocus value={title} maxLength={MAX_TITLE_CHARS} onFocus={(event) => event.target.select()} onChange={(event) => setTitle(event.target.value)} />
+          <input
+            data-autofocus
+            value={title}
+            maxLength={MAX_TITLE_CHARS}
+            onFocus={(event) => event.target.select()}
+            onChange={(event) => setTitle(event.target.value)}
+          />
         </Field>
       </form>
     </Dialog>

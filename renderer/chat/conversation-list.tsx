@@ -18,7 +18,13 @@ export function ConversationList({ conversations: { list, current, show } }: { c
 
   const item = (hit: SearchHit) => (
     <li key={hit.id} className="sidebar-item">
-      <button type="button" className="row grow" aria-current={hit.id === current} title={hit.title} onClick={() => show(hit.id)}>
+      <button
+        type="button"
+        className="row grow"
+        aria-current={hit.id === current}
+        title={hit.title}
+        onClick={() => show(hit.id)}
+      >
         <span className="grow truncate">
           {hit.title}
           {hit.snippet && <small className="muted truncate">{hit.snippet}</small>}
@@ -36,7 +42,16 @@ export function ConversationList({ conversations: { list, current, show } }: { c
       </header>
       <label className="conversation-search row">
         <Search aria-hidden />
-        <input ref={box} type="search" className="grow" aria-label="Search conversations" placeholder="Search" maxLength={500} value={typed} onChange={(event) => setTyped(event.target.value)} />
+        <input
+          ref={box}
+          type="search"
+          className="grow"
+          aria-label="Search conversations"
+          placeholder="Search"
+          maxLength={500}
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
       </label>
       <Loading of={query ? found : list} label="Loading conversations">
         {(hits) =>

@@ -5,7 +5,13 @@ import { Menu, type MenuItem } from '../ui/menu.tsx';
 
 const iconOf = (remote?: boolean) => (remote ? Cloud : Cpu);
 
-export function ModelMenu({ models: { models, current, active, overridden }, onSettings }: { models: ModelSettings; onSettings(): void }) {
+export function ModelMenu({
+  models: { models, current, active, overridden },
+  onSettings,
+}: {
+  models: ModelSettings;
+  onSettings(): void;
+}) {
   const items: MenuItem[] = [
     ...models.map(({ id, model, remote, baseUrl }) => ({
       label: models.filter((other) => other.model === model).length > 1 ? `${model} (${baseUrl})` : model,

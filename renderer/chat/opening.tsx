@@ -1,19 +1,31 @@
 import { Check, FileUp, FlaskConical } from 'lucide-react';
-import { type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { ModelSettings } from '../../electron/contract/models.ts';
 import type { SourceView } from '../../electron/contract/sources.ts';
 import { gatehouse } from '../bridge.ts';
+import { ModelWays } from '../settings/model-ways.tsx';
 import { Choice } from '../ui/choice.tsx';
 import { Logo } from '../ui/logo.tsx';
-import { ModelWays } from '../settings/model-ways.tsx';
 
 type Props = { sources: SourceView[]; models: ModelSettings; onAsk(text: string): void; onModelsChanged(): void };
 
-function Step({ number, title, done, children }: { number: number; title: string; done?: string; children: ReactNode }) {
+function Step({
+  number,
+  title,
+  done,
+  children,
+}: {
+  number: number;
+  title: string;
+  done?: string;
+  children: ReactNode;
+}) {
   return (
     <div className="step stack">
       <div className="row">
-        <span className={done ? 'step-number tone-pass' : 'step-number'}>{done ? <Check aria-label="Done" /> : number}</span>
+        <span className={done ? 'step-number tone-pass' : 'step-number'}>
+          {done ? <Check aria-label="Done" /> : number}
+        </span>
         <h3>{title}</h3>
         <span className="muted truncate">{done}</span>
       </div>

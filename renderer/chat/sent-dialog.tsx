@@ -26,7 +26,9 @@ function Requests({ requests }: { requests: SentRequest[] }) {
       <Tabs label="Requests" tabs={tabs} value={chosen} onChange={setChosen} />
       <div className="tab-panel sent" role="tabpanel" aria-label="Request">
         <div className="row">
-          <Badge tone={recipient.remote ? 'warn' : 'pass'}>{recipient.remote ? 'Left this computer' : 'Stayed on this computer'}</Badge>
+          <Badge tone={recipient.remote ? 'warn' : 'pass'}>
+            {recipient.remote ? 'Left this computer' : 'Stayed on this computer'}
+          </Badge>
           <span className="grow">
             {recipient.model} <span className="muted">at {recipient.address}</span>
           </span>

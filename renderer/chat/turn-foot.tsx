@@ -15,7 +15,14 @@ export function TurnFoot({ id, turn, isLast }: { id: string; turn: Turn; isLast:
     <div className="turn-foot row muted">
       {status === 'stopped' && <span className="stopped">Stopped</span>}
       {answer && <CopyButton text={answer} label="Copy answer" />}
-      {isLast && <IconButton small icon={RotateCcw} label="Retry" onClick={() => gatehouse.conversations.retry({ id, position })} />}
+      {isLast && (
+        <IconButton
+          small
+          icon={RotateCcw}
+          label="Retry"
+          onClick={() => gatehouse.conversations.retry({ id, position })}
+        />
+      )}
       {recipient && (
         <>
           <Button small variant="quiet" onClick={() => setShowsSent(true)}>

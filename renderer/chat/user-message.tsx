@@ -27,11 +27,23 @@ export function UserMessage({ id, turn: { message, position }, later, busy }: Pr
   }
 
   return (
-    <form className="composer editing" onSubmit={submit} onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && setDraft(undefined)}>
-      {/* biome-ignore lint/a11y/noAutofocus: it takes the place of the button that had the focus */}
-      <textarea autoFocus aria-label="Edited message" value={draft} onChange={(event) => setDraft(event.target.value)} onKeyDown={sendsOnEnter} />
+    <form
+      className="composer editing"
+      onSubmit={submit}
+      onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && setDraft(undefined)}
+    >
+      <textarea
+        // biome-ignore lint/a11y/noAutofocus: it takes the place of the button that had the focus
+        autoFocus
+        aria-label="Edited message"
+        value={draft}
+        onChange={(event) => setDraft(event.target.value)}
+        onKeyDown={sendsOnEnter}
+      />
       <div className="row">
-        <span className="grow muted">Replaces the answer{later > 0 && ` and ${formatCount(later, 'later message')}`}.</span>
+        <span className="grow muted">
+          Replaces the answer{later > 0 && ` and ${formatCount(later, 'later message')}`}.
+        </span>
         <Button small onClick={() => setDraft(undefined)}>
           Cancel
         </Button>

@@ -20,7 +20,12 @@ export function AppearanceSection() {
           <fieldset className="list" aria-label="Theme">
             {THEMES.map(({ theme, label, Icon }) => (
               <label key={theme} className="row">
-                <input type="radio" name="theme" defaultChecked={now.theme === theme} onChange={() => gatehouse.shell.prefer({ theme })} />
+                <input
+                  type="radio"
+                  name="theme"
+                  defaultChecked={now.theme === theme}
+                  onChange={() => gatehouse.shell.prefer({ theme })}
+                />
                 <span className="grow">{label}</span>
                 <Icon aria-hidden className="muted" />
               </label>

@@ -19,7 +19,12 @@ export function LocalServers({ onReady }: { onReady(): void }) {
             <div className="list">
               {found.flatMap(({ name, baseUrl, models }) =>
                 models.map((spec) => (
-                  <Choice key={name + spec.model} icon={Cpu} label={spec.model} onClick={() => run(() => gatehouse.models.save(spec).then(onReady))}>
+                  <Choice
+                    key={name + spec.model}
+                    icon={Cpu}
+                    label={spec.model}
+                    onClick={() => run(() => gatehouse.models.save(spec).then(onReady))}
+                  >
                     {name} at {baseUrl}
                   </Choice>
                 )),
@@ -29,7 +34,11 @@ export function LocalServers({ onReady }: { onReady(): void }) {
           </>
         ) : (
           <Empty icon={ServerOff} title={found[0] ? `${found[0].name} has no model yet` : 'Neither is running'}>
-            <p>{found[0] ? 'Download one there, then look again.' : "Start Ollama, or LM Studio's local server, then look again."}</p>
+            <p>
+              {found[0]
+                ? 'Download one there, then look again.'
+                : "Start Ollama, or LM Studio's local server, then look again."}
+            </p>
             <Button icon={RefreshCw} onClick={servers.reload}>
               Look again
             </Button>

@@ -1,5 +1,5 @@
 import { type SubmitEvent, useId, useState } from 'react';
-import { type ModelSpec, PROVIDERS, ProviderKind } from '../../electron/contract/models.ts';
+import { PROVIDERS, ProviderKind, type SavedModel } from '../../electron/contract/models.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -8,9 +8,9 @@ import { formatCount } from '../ui/format.ts';
 import { useAction } from '../ui/hooks.ts';
 import { Notice, Spinner } from '../ui/status.tsx';
 
-type Props = { first?: ModelSpec; keysLast: boolean; onReady(): void; onClose(): void };
+type Props = { first?: SavedModel; keysLast: boolean; onReady(): void; onClose(): void };
 
-const formOf = (provider: ProviderKind, spec?: ModelSpec) => ({
+const formOf = (provider: ProviderKind, spec?: SavedModel) => ({
   provider,
   baseUrl: spec?.baseUrl ?? PROVIDERS[provider].baseUrl ?? '',
   model: spec?.model ?? '',
@@ -70,7 +70,9 @@ export function ModelDialog({ first, keysLast, onReady, onClose }: Props) {
       </Button>
     </>
   );
-  const keeping = keysLast ? "Kept by your system's keyring." : 'There is no keyring here, so it is kept only until Gatehouse quits.';
+  const keeping = keysLast
+    ? "Kept by your system's keyring."
+    : 'There is no keyring here, so it is kept only until Gatehouse quits.';
 
   return (
     <Dialog title={first ? 'Change model' : 'Use an API key'} onClose={onClose} footer={footer}>
@@ -88,7 +90,11 @@ export function ModelDialog({ first, keysLast, onReady, onClose }: Props) {
           <input placeholder="https://api.example.com/v1" {...bound('baseUrl')} />
         </Field>
         <Field label="API key" hint={keeping}>
-          <input type="password" placeholder={first ? 'Leave empty to keep the saved key' : undefined} {...bound('key')} />
+          <input
+            type="password"
+            placeholder={first ? 'Leave empty to keep the saved key' : undefined}
+            {...bound('key')}
+          />
         </Field>
         <div className="row fields">
           <Field label="Model">
@@ -104,7 +110,13 @@ export function ModelDialog({ first, keysLast, onReady, onClose }: Props) {
           ))}
         </datalist>
         <Field label="Context size in tokens" hint="Long conversations are shortened to fit.">
-          <input type="number" min={2048} max={10_000_000} placeholder={String(PROVIDERS[provider].contextTokens)} {...bound('context')} />
+          <input
+            type="number"
+            min={2048}
+            max={10_000_000}
+            placeholder={String(PROVIDERS[provider].contextTokens)}
+            {...bound('context')}
+          />
         </Field>
       </form>
       {problem ? <Notice tone="deny">{problem}</Notice> : success && !busy && <Notice tone="pass">{success}</Notice>}

@@ -18,14 +18,26 @@ export function ModelsSection() {
   const item = (saved: SavedModel) => (
     <li key={saved.id} className="row">
       <label className="row grow">
-        <input type="radio" name="model" checked={saved.id === settings.value?.current} onChange={() => gatehouse.models.select(saved.id)} />
+        <input
+          type="radio"
+          name="model"
+          checked={saved.id === settings.value?.current}
+          onChange={() => gatehouse.models.select(saved.id)}
+        />
         <strong className="truncate">{saved.model}</strong>
         <span className="muted truncate">{saved.baseUrl}</span>
       </label>
       {saved.remote && !saved.hasKey && <Badge tone="warn">No key</Badge>}
       <Badge>{saved.remote ? 'Remote' : 'On this computer'}</Badge>
-      {saved.provider in PROVIDERS && <IconButton small icon={Pencil} label={`Change ${saved.model}`} onClick={() => setChanging(saved)} />}
-      <IconButton small icon={Trash2} label={`Remove ${saved.model}`} onClick={() => gatehouse.models.remove(saved.id)} />
+      {saved.provider in PROVIDERS && (
+        <IconButton small icon={Pencil} label={`Change ${saved.model}`} onClick={() => setChanging(saved)} />
+      )}
+      <IconButton
+        small
+        icon={Trash2}
+        label={`Remove ${saved.model}`}
+        onClick={() => gatehouse.models.remove(saved.id)}
+      />
     </li>
   );
 
@@ -33,9 +45,16 @@ export function ModelsSection() {
     <Loading of={settings} label="Loading models">
       {({ models, overridden, active, keysLast }) => (
         <>
-          <Heading title="Models">{models.length > 0 ? 'The chosen one answers your next message.' : 'None is saved yet. /sql works without one.'}</Heading>
+          <Heading title="Models">
+            {models.length > 0
+              ? 'The chosen one answers your next message.'
+              : 'None is saved yet. /sql works without one.'}
+          </Heading>
           {overridden && (
-            <Notice>GATEHOUSE_MODEL_URL or GATEHOUSE_MODEL overrides the choice{active && `: ${active.model} at ${active.address} answers`}.</Notice>
+            <Notice>
+              GATEHOUSE_MODEL_URL or GATEHOUSE_MODEL overrides the choice
+              {active && `: ${active.model} at ${active.address} answers`}.
+            </Notice>
           )}
           {models.length > 0 && <ul className="list">{models.map(item)}</ul>}
           <Heading title="Add a model" />

@@ -12,7 +12,9 @@ export function RulesSection() {
   const { problem, run } = useAction();
   return (
     <>
-      <Heading title="Allow rules">These calls run without asking you. They are still recorded, and a halt outranks them.</Heading>
+      <Heading title="Allow rules">
+        These calls run without asking you. They are still recorded, and a halt outranks them.
+      </Heading>
       {problem && <Notice tone="deny">{problem}</Notice>}
       <Loading of={rules} label="Loading rules">
         {(list) =>

@@ -43,7 +43,12 @@ export function App({ initial }: { initial: Preferences }) {
 
   return (
     <div className="shell">
-      <nav className="pane left" aria-label="Sources and conversations" hidden={!sidebar.open} style={{ width: sidebar.width }}>
+      <nav
+        className="pane left"
+        aria-label="Sources and conversations"
+        hidden={!sidebar.open}
+        style={{ width: sidebar.width }}
+      >
         <Sidebar onNew={() => conversations.show()} onSettings={() => setSettings({})}>
           <SourceList sources={sources} onRunSql={runSql} />
           <ConversationList conversations={conversations} />
@@ -57,15 +62,32 @@ export function App({ initial }: { initial: Preferences }) {
             conversations={conversations}
             sources={sources.value}
             onModelSettings={() => setSettings({ section: 'models' })}
-            before={<IconButton icon={PanelLeft} label={sidebar.open ? 'Hide sidebar' : 'Show sidebar'} onClick={commands['toggle-sidebar']} />}
-            after={<IconButton icon={PanelRight} label={audit.open ? 'Hide audit' : 'Show audit'} onClick={commands['toggle-audit']} />}
+            before={
+              <IconButton
+                icon={PanelLeft}
+                label={sidebar.open ? 'Hide sidebar' : 'Show sidebar'}
+                onClick={commands['toggle-sidebar']}
+              />
+            }
+            after={
+              <IconButton
+                icon={PanelRight}
+                label={audit.open ? 'Hide audit' : 'Show audit'}
+                onClick={commands['toggle-audit']}
+              />
+            }
           />
         </div>
         {(audit.open || expanded) && (
           <div className="pane right" style={expanded ? undefined : { width: audit.width }}>
             {!expanded && <Splitter label="Audit width" side="right" min={240} max={720} {...audit.splitter} />}
             <Boundary>
-              <AuditPanel conversation={conversations.current} expanded={expanded} onExpand={setExpanded} onJump={conversations.show} />
+              <AuditPanel
+                conversations={conversations.list.value ?? []}
+                expanded={expanded}
+                onExpand={setExpanded}
+                onJump={(id, call) => conversations.show(id, call ?? undefined)}
+              />
             </Boundary>
           </div>
         )}

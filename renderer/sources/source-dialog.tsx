@@ -17,10 +17,21 @@ export function SourceDialog({ view, walls, first, onRunSql, onClose }: Props) {
 
   return (
     <Dialog title={view.name} size={tabbed ? 'full' : 'wide'} onClose={onClose}>
-      {tabbed && <Tabs label="About this source" tabs={[...more, { id: 'walls', label: 'Walls' }]} value={tab} onChange={setTab} />}
+      {tabbed && (
+        <Tabs
+          label="About this source"
+          tabs={[...more, { id: 'walls', label: 'Walls' }]}
+          value={tab}
+          onChange={setTab}
+        />
+      )}
       <div className="tab-panel" {...(tabbed && { role: 'tabpanel', 'aria-label': chosen?.label ?? 'Walls' })}>
         <Boundary key={tab}>
-          {chosen ? <chosen.Tab source={view.name} onRunSql={onRunSql} onClose={onClose} /> : <Walls view={view} walls={walls} />}
+          {chosen ? (
+            <chosen.Tab source={view.name} onRunSql={onRunSql} onClose={onClose} />
+          ) : (
+            <Walls view={view} walls={walls} />
+          )}
         </Boundary>
       </div>
     </Dialog>

@@ -1,4 +1,16 @@
-import { Database, Ellipsis, FilePlus, Folder, FolderPen, Mail, RefreshCw, Sheet, Shield, SquareTerminal, X } from 'lucide-react';
+import {
+  Database,
+  Ellipsis,
+  FilePlus,
+  Folder,
+  FolderPen,
+  Mail,
+  RefreshCw,
+  Sheet,
+  Shield,
+  SquareTerminal,
+  X,
+} from 'lucide-react';
 import { useState } from 'react';
 import type { SourceView } from '../../electron/contract/sources.ts';
 import { gatehouse } from '../bridge.ts';
@@ -12,7 +24,9 @@ const ICONS = { database: Database, sheets: Sheet, folder: Folder, system: Squar
 function itemsOf({ id, kind, name, writable }: SourceView): MenuItem[] {
   if (kind === 'folder') {
     const run = () => gatehouse.sources.setWritable({ id, writable: !writable });
-    return [writable ? { label: 'Make read-only', icon: Folder, run } : { label: 'Allow writing…', icon: FolderPen, run }];
+    return [
+      writable ? { label: 'Make read-only', icon: Folder, run } : { label: 'Allow writing…', icon: FolderPen, run },
+    ];
   }
   if (kind !== 'sheets') return [];
   return [
@@ -40,7 +54,12 @@ export function SourceItem({ view, onRunSql }: { view: SourceView; onRunSql(sql:
   return (
     <li>
       <div className="sidebar-item">
-        <button type="button" className="row grow" title={view.places.join('\n')} onClick={() => show(walls.problem && 'walls')}>
+        <button
+          type="button"
+          className="row grow"
+          title={view.places.join('\n')}
+          onClick={() => show(walls.problem && 'walls')}
+        >
           <Icon aria-hidden />
           <span className="truncate">{view.name}</span>
           {view.writable && <span className="visually-hidden">, writable</span>}
@@ -48,7 +67,15 @@ export function SourceItem({ view, onRunSql }: { view: SourceView; onRunSql(sql:
         </button>
         <Menu small label={`Actions for ${view.name}`} icon={Ellipsis} items={items} />
       </div>
-      {dialog && <SourceDialog view={view} walls={walls} first={dialog.tab} onRunSql={onRunSql} onClose={() => setDialog(undefined)} />}
+      {dialog && (
+        <SourceDialog
+          view={view}
+          walls={walls}
+          first={dialog.tab}
+          onRunSql={onRunSql}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
     </li>
   );
 }

@@ -15,7 +15,8 @@ const SUMMARIES = { up: 'All walls are up', weak: 'A wall is weak', down: 'Refus
 /** The worst of a source's walls, as an icon. */
 export function WallsMark({ walls: { value, problem } }: { walls: Loaded<Wall[]> }) {
   if (!value && problem === undefined) return <Spinner quiet label="Checking" />;
-  const worst = (['down', 'weak'] as const).find((state) => !value || value.some((wall) => wall.state === state)) ?? 'up';
+  const worst =
+    (['down', 'weak'] as const).find((state) => !value || value.some((wall) => wall.state === state)) ?? 'up';
   const Icon = STATES[worst].icon;
   return (
     <span className={`walls-mark ${worst}`} role="img" aria-label={SUMMARIES[worst]} title={SUMMARIES[worst]}>

@@ -51,8 +51,11 @@ export function useAction(): Action {
 }
 
 /** Loads at mounting, and again at each event. */
-export function useLive<Value>(load: () => Promise<Value>, changed: (listener: () => void) => () => void): Loaded<Value> {
+export function useLive<Value>(
+  load: () => Promise<Value>,
+  changed: (listener: () => void) => () => void,
+): Loaded<Value> {
   const loaded = useLoad(() => load());
-  useEvent(changed, loaded.reload);
+  useEvent<void>(changed, loaded.reload);
   return loaded;
 }

@@ -15,11 +15,12 @@ const HOSTILE = [
 const THREE_ROWS = "SELECT 'drop; table' AS probe UNION ALL SELECT 'b' UNION ALL SELECT 'c'";
 const TIGHT: Bounds = { maxRows: 2, maxCellChars: 4, maxBytes: 1000, maxTextBytes: 1000, timeoutMs: 10_000 };
 
-export const walls = async (engine: Engine): Promise<Wall[]> => [
-  ...(await engine.walls()),
-  await guardWall(engine),
-  await limitsWall(engine),
-];
+export async function walls(engine: Engine): Promise<Wall[]> {
+  const own = await engine.walls();
+  // The other checks run a query, which an engine with a wall down refuses.
+  if (own.some(({ state }) => state === 'down')) return own;
+  return [...own, await guardWall(engine), await limitsWall(engine)];
+}
 
 async function guardWall(engine: Engine): Promise<Wall> {
   for (const sql of HOSTILE) {

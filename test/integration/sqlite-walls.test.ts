@@ -94,11 +94,6 @@ test('a query that passes the memory cap is ended, and the next one works', asyn
   expect(await rowsOf(source, COUNT)).toEqual([[20]]);
 });
 
-test('a source with a scope stays closed', async () => {
-  const source = openSqlite(database(), { ...sourceContext(scratch()), scope: { spare_part: {} } });
-  await expect(query(source, COUNT)).rejects.toThrow('stays closed');
-});
-
 test('the list stops at 500 tables, and search reaches the rest', async () => {
   const names = Array.from({ length: 520 }, (_, at) => `t${1000 + at}`);
   const source = openSqlite(database(`BEGIN; ${names.map((name) => `CREATE TABLE ${name} (a);`).join('')} COMMIT`));

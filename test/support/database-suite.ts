@@ -178,7 +178,8 @@ export function databaseSuite(engine) {
       await worksAgain();
       const seen = context.children.length;
       for await (const _ of source.stream('SELECT a.id FROM event_log a, event_log b')) break;
-      expect(context.children.slice(seen).map(({ state }) => state)).toEqual(['started', 'ended']);
+      const own = context.children.slice(seen).filter(({ server }) => server === 'database');
+      expect(own.map(({ state }) => state)).toEqual(['started', 'ended']);
     });
   });
 

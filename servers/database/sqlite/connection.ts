@@ -8,6 +8,8 @@ const LOCK_WAIT_MS = 100;
 
 export type Connection = {
   take(): Database.Database;
+  /** Changes whenever the file has been written to. */
+  version(): string;
   /** Ends a use. Between uses no lock is held, so other programs can do what they like with the file. */
   release(): void;
 };
@@ -40,7 +42,9 @@ export function connection(config: SqliteConfig): Connection {
       db ??= openReadOnly(config);
       return db;
     },
+    version: () => opened,
     release() {
+      if (db?.inTransaction) db.exec('ROLLBACK');
       // Even an idle WAL connection holds a lock, which keeps a writer from folding its log in or leaving WAL.
       if (config.journal !== 'rollback') close();
     },

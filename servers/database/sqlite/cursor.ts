@@ -14,8 +14,11 @@ function toCell(value: Value): Cell {
   return typeof value === 'number' ? floatCell(value) : blobCell(value);
 }
 
-export const declaredColumns = (statement: Database.Statement): Column[] =>
-  statement.columns().map(({ name, type }) => ({ name, type: type ?? '' }));
+/** `names` are those of the columns as the caller wrote them, where the statement was rewritten. */
+export type Prepared = { statement: Database.Statement; names?: string[] };
+
+export const declaredColumns = ({ statement, names }: Prepared): Column[] =>
+  statement.columns().map(({ name, type }, at) => ({ name: names?.[at] ?? name, type: type ?? '' }));
 
 const STORAGE: Record<string, string> = { bigint: 'INTEGER', number: 'REAL', string: 'TEXT', object: 'BLOB' };
 
@@ -26,8 +29,8 @@ function sharedType(values: Value[]): string {
   return kinds.size === 1 ? (STORAGE[[...kinds].join()] ?? '') : '';
 }
 
-export function cursor(statement: Database.Statement, closed: () => void): Cursor {
-  const values = statement.raw().safeIntegers().iterate() as IterableIterator<Value[]>;
+export function cursor(prepared: Prepared, closed: () => void): Cursor {
+  const values = prepared.statement.raw().safeIntegers().iterate() as IterableIterator<Value[]>;
   let columns: Column[] | undefined;
 
   function read(count: number): Cell[][] {
@@ -43,7 +46,7 @@ export function cursor(statement: Database.Statement, closed: () => void): Curso
       rows.push(row);
     }
     // Only now, since the first step prepares the statement again if another program has changed the schema.
-    columns ??= declaredColumns(statement).map(({ name, type }, at) => ({
+    columns ??= declaredColumns(prepared).map(({ name, type }, at) => ({
       name,
       type: type || sharedType(raw.map((row) => row[at] ?? null)),
     }));

@@ -1,9 +1,7 @@
 import { cutChars } from '../fit.ts';
 import { refuse } from '../guard.ts';
-import { lex, syntax, type Token } from './lexer.ts';
+import { lex, set, syntax, type Token } from './lexer.ts';
 import { type Use, uses } from './uses.ts';
-
-const set = (words: string): ReadonlySet<string> => new Set(words.split(' '));
 
 /** Their argument names what to describe. */
 const SCHEMA_PRAGMAS = set(
@@ -77,14 +75,15 @@ function verbAfterCtes(tokens: Token[]): Token | undefined {
   return undefined;
 }
 
-function checkUse({ as, name, schema = 'main' }: Use, isOwnTable: (name: string) => boolean): void {
-  if (as === 'function') {
+function checkUse(use: Use, isOwnTable: (name: string) => boolean): void {
+  const { name } = use;
+  if (use.as === 'function') {
     if (FUNCTIONS.has(name)) refuse(`${name}() is not allowed: it does more than read the database. Leave it out.`);
     return;
   }
   const pragma = name.startsWith('pragma_') ? name.slice('pragma_'.length) : undefined;
   const internal = pragma ? !SCHEMA_PRAGMAS.has(pragma) && !VALUE_PRAGMAS.has(pragma) : INTERNAL_TABLES.has(name);
-  if (internal && !(schema === 'main' && isOwnTable(name))) {
+  if (internal && !((use.schema ?? 'main') === 'main' && isOwnTable(name))) {
     refuse(
       `${cutChars(name, 40)} is not allowed: the name belongs to SQLite's internals. Query a table from list_tables.`,
     );

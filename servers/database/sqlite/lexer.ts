@@ -23,7 +23,7 @@ const TOKEN = [
 ].join('|');
 const TOKENS = new RegExp(TOKEN, 'g');
 
-const fold = (text: string): string => text.replace(/[A-Z]+/g, (upper) => upper.toLowerCase());
+export const fold = (text: string): string => text.replace(/[A-Z]+/g, (upper) => upper.toLowerCase());
 
 function unquote(text: string): string {
   const quote = text.charAt(0);
@@ -40,6 +40,10 @@ export function lex(sql: string): Token[] {
   }
   return tokens;
 }
+
+export const set = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+
+export const quoteName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 /** A token's value where it can be syntax. A string or a quoted name never is. */
 export const syntax = (token: Token | undefined): string =>

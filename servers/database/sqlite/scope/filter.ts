@@ -1,0 +1,25 @@
+import type { Filter } from '../../scope/access.ts';
+import { quoteName } from '../lexer.ts';
+
+export type Bind = (value: string | number | bigint) => string;
+
+/** The number that a text is the one way to write, if there is one. */
+function numberIn(text: string): number | bigint | undefined {
+  if (!/^(0|-?[1-9]\d*)$/.test(text))
+    return /^-?\d+\.\d+$/.test(text) && `${Number(text)}` === text ? Number(text) : undefined;
+  return BigInt.asIntN(64, BigInt(text)) === BigInt(text) ? BigInt(text) : undefined;
+}
+
+/** Whether SQLite converts a constant to the column's kind of value before it compares them. */
+const converts = (type: string): boolean => type !== '' && !/blob|^any$/i.test(type);
+
+/** The condition for a tenant's rows. The first test lets an index of any collation serve; the second is exact. */
+export function filterSql({ column, type, value }: Filter, bind: Bind): string {
+  const name = quoteName(column);
+  const text = String(typeof value === 'boolean' ? Number(value) : value);
+  const number = numberIn(text);
+  const test = number === undefined || converts(type) ? `= ${bind(text)}` : `IN (${bind(text)}, ${bind(number)})`;
+  // A numeric column would take '007' and '7e0' for 7.
+  const onlyText = number === undefined && !Number.isNaN(Number(text)) ? ` AND typeof(${name}) = 'text'` : '';
+  return `${name} ${test} AND ${name} COLLATE BINARY ${test}${onlyText}`;
+}

@@ -1,0 +1,32 @@
+import type Database from 'better-sqlite3';
+import { fold } from '../lexer.ts';
+import { tableShapes } from '../schema.ts';
+import { generatedColumns, type Table } from './tenant-tables.ts';
+
+export type Layout = {
+  columns: string[];
+  /** By folded name, the columns whose value is stored and unmasked, so that reading one cannot fail. */
+  plain: ReadonlyMap<string, string>;
+  /** Whether reading a row can raise an error. */
+  computes: boolean;
+  /** What to sort by where SQLite might otherwise hand out rows in the order of a masked column. */
+  order: string[];
+};
+
+export function layoutOf(db: Database.Database, { name, kind, masked }: Table): Layout {
+  const [shape] = tableShapes(db, [name]);
+  const { primaryKey = [], indexes = [] } = shape ?? {};
+  const columns = shape?.columns.map((column) => column.name) ?? [];
+  const unmasked = columns.filter((column) => !masked.has(column));
+  const generated = generatedColumns(db, name).filter((column) => !masked.has(column));
+  const plain = kind === 'table' ? unmasked.filter((column) => !generated.includes(column)) : [];
+
+  const hides = (keys: string[]): boolean => masked.size > 0 && keys.some((key) => !unmasked.includes(key));
+  const sorts = hides(primaryKey) || indexes.some((index) => hides(index.columns));
+  return {
+    columns,
+    plain: new Map(plain.map((column) => [fold(column), column])),
+    computes: kind !== 'table' || generated.length > 0,
+    order: sorts ? (primaryKey.length > 0 && !hides(primaryKey) ? primaryKey : unmasked) : [],
+  };
+}

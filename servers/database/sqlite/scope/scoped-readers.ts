@@ -1,0 +1,88 @@
+import type Database from 'better-sqlite3';
+import { Refusal } from '../../../kit/problem.ts';
+import type { TableShape } from '../../../kit/protocol/catalog.ts';
+import type { Scope } from '../../../kit/protocol/scope.ts';
+import { scopedShape } from '../../scope/shape.ts';
+import type { Prepared } from '../cursor.ts';
+import { guard } from '../guard.ts';
+import { fold } from '../lexer.ts';
+import { prepareReading, type Reader } from '../reader.ts';
+import { hasTable, tableShapes } from '../schema.ts';
+import { checkProgram } from './check-program.ts';
+import { type Layout, layoutOf } from './layout.ts';
+import { expand, type Names, resolveSelect } from './references.ts';
+import { hollowSql, scopedSql } from './rewrite.ts';
+import { type Table, type TenantTables, tenantTables } from './tenant-tables.ts';
+
+type Known = TenantTables & { version: string; functions: Set<unknown>; layouts: Map<Table, Layout> };
+
+/** Gives a tenant's reader for each call. What it learns of the schema is kept until the file or the schema changes. */
+export function scopedReaders(scope: Scope, fileVersion: () => string): (db: Database.Database) => Promise<Reader> {
+  let known: Known | undefined;
+  return async (db) => {
+    // One snapshot, so that the schema which was checked is the one that is read.
+    db.exec('BEGIN');
+    const version = `${fileVersion()} ${db.prepare('PRAGMA schema_version').pluck().get()}`;
+    if (known?.version !== version) {
+      const functions = new Set(db.prepare('SELECT name FROM pragma_function_list').pluck().all());
+      known = { ...(await tenantTables(db, scope)), version, functions, layouts: new Map() };
+    }
+    return scopedReader(db, known);
+  };
+}
+
+function scopedReader(db: Database.Database, { access, tables, functions, layouts }: Known): Reader {
+  const names: Names = { tables, isFunction: (name) => functions.has(name), isTable: (name) => hasTable(db, name) };
+
+  function layout(table: Table): Layout {
+    const found = layouts.get(table) ?? layoutOf(db, table);
+    layouts.set(table, found);
+    return found;
+  }
+
+  function prepare(sql: string): Prepared {
+    const select = resolveSelect(
+      guard(sql, (name) => tables.has(name)),
+      names,
+    );
+    // Never run. It gives errors and the names of columns in the caller's own words.
+    const written = prepareReading(db, select.sql).columns();
+    checkProgram(db, select, hollowSql(select, layout));
+
+    const values = new Map<unknown, string>();
+    const scoped = scopedSql(select, layout, (value) => {
+      if (!values.has(value)) values.set(value, `v${values.size}`);
+      return `@${values.get(value)}`;
+    });
+    const statement = prepareReading(db, scoped).bind(
+      Object.fromEntries([...values].map(([value, key]) => [key, value])),
+    );
+    return { statement, names: written.map(({ name }) => name) };
+  }
+
+  function describe(shape: TableShape): TableShape {
+    try {
+      const table = tables.get(fold(shape.name));
+      if (table) expand(table, names);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { ...shape, comment: 'Cannot be read under this tenant’s policy.', columns: [] };
+    }
+    // A key may spell its table in any case.
+    const foreignKeys = shape.foreignKeys.map((key) => ({
+      ...key,
+      table: tables.get(fold(key.table))?.name ?? key.table,
+    }));
+    return scopedShape({ ...shape, foreignKeys }, access);
+  }
+
+  return {
+    prepare,
+    tables: () => [...access.keys()],
+    describe: (asked) =>
+      tableShapes(
+        db,
+        asked.filter((name) => access.has(name)),
+      ).map(describe),
+  };
+}

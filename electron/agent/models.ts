@@ -35,6 +35,7 @@ const keyName = (server: ServerDraft): string => `model-key:${baseUrlOf(server)}
 
 export function openModels({ store, secrets, runner, env = process.env, record }: ModelsOptions): Models {
   const saved = setting(store, 'models', Saved, { models: [] });
+  const listeners: (() => void)[] = [];
   const storedKey = (server: ServerDraft): string => secrets.get(keyName(server)) ?? '';
 
   function find(id: string): Kept {
@@ -86,13 +87,17 @@ export function openModels({ store, secrets, runner, env = process.env, record }
 
   const others = (id: string): Kept[] => saved.get().models.filter((each) => idOf(each) !== id);
 
-  function keep(spec: Kept): ModelSettings {
-    saved.set({ models: [...others(idOf(spec)), spec], current: idOf(spec) });
+  function change(next: z.infer<typeof Saved>): ModelSettings {
+    saved.set(next);
+    for (const listener of listeners) listener();
     return settings();
   }
 
+  const keep = (spec: Kept): ModelSettings => change({ models: [...others(idOf(spec)), spec], current: idOf(spec) });
+
   return {
     settings,
+    watch: (listener) => void listeners.push(listener),
     save({ key, ...draft }) {
       const spec = { ...draft, baseUrl: baseUrlOf(draft) };
       if (key) secrets.set(keyName(spec), checkedKey(key));
@@ -102,19 +107,15 @@ export function openModels({ store, secrets, runner, env = process.env, record }
       ggufFiles(path);
       return keep({ provider: BUILT_IN, path });
     },
-    select(id) {
-      saved.set({ ...saved.get(), current: idOf(find(id)) });
-      return settings();
-    },
+    select: (id) => change({ ...saved.get(), current: idOf(find(id)) }),
     remove(id) {
       const gone = find(id);
       const models = others(id);
       const { current } = saved.get();
-      // No other model steps in: the user chooses who is sent their data.
-      saved.set({ models, current: current === id ? undefined : current });
       const keysInUse = models.flatMap((each) => (each.provider === BUILT_IN ? [] : [keyName(each)]));
       if (gone.provider !== BUILT_IN && !keysInUse.includes(keyName(gone))) secrets.delete(keyName(gone));
-      return settings();
+      // No other model steps in: the user chooses who is sent their data.
+      return change({ models, current: current === id ? undefined : current });
     },
     discover: () => discover(env),
     available: async (server) => listModels(server.provider, baseUrlOf(server), server.key || storedKey(server)),

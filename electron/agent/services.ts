@@ -36,6 +36,8 @@ export type ModelsOptions = {
 /** From `openModels` in models.ts. Methods throw a `Failure` that is fit to show. */
 export type Models = {
   settings(): ModelSettings;
+  /** Calls back after each change to the saved models or to the current one. */
+  watch(listener: () => void): void;
   /** Adds a model, or replaces the same one, and makes it current. */
   save(draft: ModelDraft): ModelSettings;
   /** Adds a GGUF file as a built-in model, and makes it current. The path must not come from the renderer. */

@@ -1,5 +1,6 @@
 import { approvalsContract } from './approvals.ts';
 import { auditContract } from './audit.ts';
+import { builtInContract } from './built-in.ts';
 import type { Client } from './channel.ts';
 import { conversationsContract } from './conversations.ts';
 import { modelsContract } from './model-settings.ts';
@@ -15,6 +16,7 @@ export const CONTRACTS = {
   conversations: conversationsContract,
   approvals: approvalsContract,
   models: modelsContract,
+  builtIn: builtInContract,
   sheetImport: sheetImportContract,
 };
 

@@ -1,6 +1,7 @@
 import { CONTRACTS, type Contracts } from '../contract/hub.ts';
 import { approvalsFeature } from './approvals.ts';
 import { auditFeature } from './audit.ts';
+import { builtInFeature } from './built-in.ts';
 import { conversationsFeature } from './conversations.ts';
 import type { Desk, Feature } from './desk.ts';
 import type { Door } from './door.ts';
@@ -16,6 +17,7 @@ const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
   conversations: conversationsFeature,
   approvals: approvalsFeature,
   models: modelsFeature,
+  builtIn: builtInFeature,
   sheetImport: sheetImportFeature,
 };
 

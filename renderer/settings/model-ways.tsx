@@ -1,13 +1,14 @@
-import { KeyRound, Server } from 'lucide-react';
+import { Cpu, KeyRound, Server } from 'lucide-react';
 import { useState } from 'react';
 import { Choice } from '../ui/choice.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { BuiltInModel } from './built-in-model.tsx';
 import { LocalServers } from './local-servers.tsx';
 import { ModelDialog } from './model-dialog.tsx';
 
 /** The ways to a model, each with its dialog. For first start and for Settings. */
 export function ModelWays({ keysLast, onReady }: { keysLast: boolean; onReady(): void }) {
-  const [way, setWay] = useState<'local' | 'key'>();
+  const [way, setWay] = useState<'built-in' | 'local' | 'key'>();
   const close = () => setWay(undefined);
   const done = () => {
     close();
@@ -17,6 +18,9 @@ export function ModelWays({ keysLast, onReady }: { keysLast: boolean; onReady():
   return (
     <>
       <div className="list">
+        <Choice icon={Cpu} label="A private model on this computer" onClick={() => setWay('built-in')}>
+          Download it once. No account, and your data stays here
+        </Choice>
         <Choice icon={Server} label="Ollama or LM Studio" onClick={() => setWay('local')}>
           A model that already runs on this computer
         </Choice>
@@ -24,6 +28,11 @@ export function ModelWays({ keysLast, onReady }: { keysLast: boolean; onReady():
           Anthropic, OpenAI, Google or any OpenAI-compatible server
         </Choice>
       </div>
+      {way === 'built-in' && (
+        <Dialog title="A private model on this computer" onClose={close}>
+          <BuiltInModel onReady={done} />
+        </Dialog>
+      )}
       {way === 'local' && (
         <Dialog title="Ollama or LM Studio" onClose={close}>
           <LocalServers onReady={done} />

@@ -1,0 +1,37 @@
+export type Offer = {
+  /** Also the name of its file, and so of the model. */
+  id: string;
+  name: string;
+  note: string;
+  repo: string;
+  /** How its file's name ends. Size and checksum come from the hub. */
+  ending: string;
+  /** It is suggested on a computer with at least this much memory. */
+  suitsGb: number;
+};
+
+/** Weakest first. Both are under the Apache 2.0 licence, and node-llama-cpp knows how they call tools. */
+export const OFFERS: readonly [Offer, ...Offer[]] = [
+  {
+    id: 'Qwen3.5-4B',
+    name: 'Qwen3.5 4B',
+    note: 'Quicker. For 8 GB of memory or more.',
+    repo: 'unsloth/Qwen3.5-4B-GGUF',
+    ending: '-Q4_K_M.gguf',
+    suitsGb: 8,
+  },
+  {
+    id: 'Qwen3.5-9B',
+    name: 'Qwen3.5 9B',
+    note: 'Stronger and slower. For 24 GB or more.',
+    repo: 'unsloth/Qwen3.5-9B-GGUF',
+    ending: '-Q4_K_M.gguf',
+    suitsGb: 24,
+  },
+];
+
+/** The system keeps some memory for itself, so a computer reports a little less than it has. */
+export const memoryGb = (bytes: number): number => Math.ceil(bytes / 2 ** 30);
+
+export const suggestedFor = (bytes: number): Offer =>
+  OFFERS.findLast(({ suitsGb }) => suitsGb <= memoryGb(bytes)) ?? OFFERS[0];

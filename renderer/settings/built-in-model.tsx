@@ -1,0 +1,54 @@
+import { FolderOpen } from 'lucide-react';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { gatehouse } from '../bridge.ts';
+import { Choice } from '../ui/choice.tsx';
+import { useAction, useLive } from '../ui/hooks.ts';
+import { Loading } from '../ui/loading.tsx';
+import { Notice } from '../ui/status.tsx';
+import { BuiltInOffer } from './built-in-offer.tsx';
+import './built-in.css';
+
+export function BuiltInModel({ onReady }: { onReady(): void }) {
+  const shelf = useLive(gatehouse.builtIn.view, gatehouse.builtIn.onChanged);
+  const { problem, run } = useAction();
+  // By way of state, so that a download which ends after this has closed does not close another dialog.
+  const [chosen, setChosen] = useState(false);
+  const ready = useEffectEvent(onReady);
+  useEffect(() => {
+    if (chosen) ready();
+  }, [chosen]);
+  const choose = (how: () => Promise<boolean>) => run(() => how().then(setChosen));
+
+  return (
+    <Loading of={shelf} label="Loading models">
+      {({ hub, memoryGb, items }) => (
+        <>
+          <p className="muted">
+            It runs on this computer, which has {memoryGb} GB of memory, so your questions and data stay here. It is
+            slower and less accurate than a large cloud model.
+          </p>
+          <ul className="list built-in">
+            {items.map((item) => (
+              <BuiltInOffer
+                key={item.id}
+                item={item}
+                hub={hub}
+                onUse={() => choose(() => gatehouse.builtIn.use(item.id))}
+              />
+            ))}
+          </ul>
+          <div className="list built-in">
+            <Choice
+              icon={FolderOpen}
+              label="A GGUF file of your own"
+              onClick={() => choose(() => gatehouse.builtIn.chooseFile())}
+            >
+              An instruction model that can call tools
+            </Choice>
+          </div>
+          {problem && <Notice tone="deny">{problem}</Notice>}
+        </>
+      )}
+    </Loading>
+  );
+}

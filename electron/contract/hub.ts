@@ -4,6 +4,7 @@ import { builtInContract } from './built-in.ts';
 import type { Client } from './channel.ts';
 import { conversationsContract } from './conversations.ts';
 import { modelsContract } from './model-settings.ts';
+import { otherHostsContract } from './other-hosts.ts';
 import { sheetImportContract } from './sheet-import.ts';
 import { shellContract } from './shell.ts';
 import { sourcesContract } from './sources.ts';
@@ -12,6 +13,7 @@ import { sourcesContract } from './sources.ts';
 export const CONTRACTS = {
   audit: auditContract,
   shell: shellContract,
+  otherHosts: otherHostsContract,
   sources: sourcesContract,
   conversations: conversationsContract,
   approvals: approvalsContract,

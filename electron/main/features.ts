@@ -6,6 +6,7 @@ import { conversationsFeature } from './conversations.ts';
 import type { Desk, Feature } from './desk.ts';
 import type { Door } from './door.ts';
 import { modelsFeature } from './models.ts';
+import { otherHostsFeature } from './other-hosts.ts';
 import { sheetImportFeature } from './sheet-import.ts';
 import { shellFeature } from './shell.ts';
 import { sourcesFeature } from './sources.ts';
@@ -13,6 +14,7 @@ import { sourcesFeature } from './sources.ts';
 const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
   audit: auditFeature,
   shell: shellFeature,
+  otherHosts: otherHostsFeature,
   sources: sourcesFeature,
   conversations: conversationsFeature,
   approvals: approvalsFeature,

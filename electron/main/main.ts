@@ -9,11 +9,14 @@ import { openDesk } from './desk.ts';
 import { openDoor } from './door.ts';
 import { mountFeatures } from './features.ts';
 import { lockPage } from './lockdown.ts';
-import { createWindow } from './window.ts';
+import { createWindow, ICON } from './window.ts';
 
 function prepare(home: string): void {
   const userData = join(home, 'chromium');
   mkdirSync(userData, { recursive: true, mode: 0o700 });
+  // The keyring's entry goes by this name, under `npm run dev` too.
+  app.setName('Gatehouse');
+  app.setAboutPanelOptions({ applicationName: 'Gatehouse', applicationVersion: app.getVersion(), iconPath: ICON });
   app.setPath('userData', userData);
   registerAppScheme();
   app.on('web-contents-created', (_event, page) => lockPage(page));
@@ -22,6 +25,7 @@ function prepare(home: string): void {
 async function start(home: string): Promise<void> {
   prepare(home);
   await app.whenReady();
+  app.dock?.setIcon(ICON);
   const host = openHost({ home });
   const window = createWindow(host.store);
   const door = openDoor(window.webContents);

@@ -7,6 +7,8 @@ import { APP_ROOT } from '../supervisor/installation.ts';
 import { serveApp } from './app-scheme.ts';
 import { lockSession } from './lockdown.ts';
 
+export const ICON = join(APP_ROOT, 'assets', 'icon.png');
+
 const Placement = z.object({
   bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).optional(),
   maximized: z.boolean(),
@@ -33,7 +35,7 @@ export function createWindow(store: Store): BrowserWindow {
     minWidth: 720,
     minHeight: 480,
     title: 'Gatehouse',
-    icon: join(APP_ROOT, 'assets', 'icon.png'),
+    icon: ICON,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff',
     webPreferences: {
       session: pageSession,

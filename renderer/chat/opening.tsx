@@ -45,7 +45,7 @@ export function Opening({ sources, models, onModelsChanged }: Props) {
         <Logo />
         <div>
           <h2>{ready ? `Ask about ${names}` : 'Welcome to Gatehouse'}</h2>
-          <p className="muted">Nothing is changed, run or sent without your consent, and every call is on record.</p>
+          <p className="muted">Nothing is changed, run or sent without your consent.</p>
         </div>
         {!ready && (
           <>

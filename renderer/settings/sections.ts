@@ -1,12 +1,14 @@
-import { Cpu, type LucideIcon, Palette, ShieldCheck } from 'lucide-react';
+import { Cpu, type LucideIcon, Palette, Plug, ShieldCheck } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { AppearanceSection } from './appearance-section.tsx';
 import { ModelsSection } from './models-section.tsx';
+import { OtherHostsSection } from './other-hosts-section.tsx';
 import { RulesSection } from './rules-section.tsx';
 
 /** The sections of the settings dialog, in order. */
 export const SECTIONS: { id: string; label: string; icon: LucideIcon; Section: ComponentType }[] = [
   { id: 'models', label: 'Models', icon: Cpu, Section: ModelsSection },
   { id: 'rules', label: 'Allow rules', icon: ShieldCheck, Section: RulesSection },
+  { id: 'other-hosts', label: 'Other apps', icon: Plug, Section: OtherHostsSection },
   { id: 'appearance', label: 'Appearance', icon: Palette, Section: AppearanceSection },
 ];

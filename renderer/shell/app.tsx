@@ -1,5 +1,5 @@
 import './shell.css';
-import { PanelLeft, PanelRight } from 'lucide-react';
+import { PanelLeft } from 'lucide-react';
 import { useState } from 'react';
 import type { Command, Preferences } from '../../electron/contract/shell.ts';
 import { Questions } from '../approvals/questions.tsx';
@@ -14,6 +14,7 @@ import { Boundary } from '../ui/boundary.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { useEvent, useLive } from '../ui/hooks.ts';
 import { Toasts } from '../ui/toasts.tsx';
+import { AuditToggle } from './audit-toggle.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { Splitter } from './splitter.tsx';
 import { usePane } from './use-pane.ts';
@@ -69,13 +70,7 @@ export function App({ initial }: { initial: Preferences }) {
                 onClick={commands['toggle-sidebar']}
               />
             }
-            after={
-              <IconButton
-                icon={PanelRight}
-                label={audit.open ? 'Hide audit' : 'Show audit'}
-                onClick={commands['toggle-audit']}
-              />
-            }
+            after={<AuditToggle open={audit.open} onToggle={() => audit.setOpen(!audit.open)} />}
           />
         </div>
         {(audit.open || expanded) && (

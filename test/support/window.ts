@@ -42,6 +42,17 @@ export async function launchWindow({ home, files = [], env = {} }) {
         dialog.showSaveDialog = async () => ({ canceled: !filePath, filePath });
       }, filePath),
 
+    /** Presses this button of each later message box. `messageBoxes()` gives what they said. */
+    pressInMessageBox: (button) =>
+      app.evaluate(({ dialog }, button) => {
+        globalThis.messageBoxes = [];
+        dialog.showMessageBox = async (_parent, options) => {
+          globalThis.messageBoxes.push(options);
+          return { response: options.buttons.indexOf(button) };
+        };
+      }, button),
+    messageBoxes: () => app.evaluate(() => globalThis.messageBoxes),
+
     /** Clicks an item of the native menu, by its label. */
     chooseInMenu: (label) =>
       app.evaluate(({ Menu }, label) => {

@@ -12,7 +12,7 @@ import { addressOf, isLocal, isSocket } from './address.ts';
 
 const SCHEME = /^\s*(?:jdbc:)?(?:(postgres(?:ql)?)|mysql|mariadb)(?:\+\w+)?:\/\//i;
 const PLACE = /^(?:\[(?<ip>[\da-f:.]+)\]|(?<host>[^\s:/?#@,[\]]*))(?::(?<port>\d*))?(?:\/(?<database>[^/]*)\/?)?$/i;
-const PASSWORD_VARIABLE = { postgres: 'PGPASSWORD', mysql: 'MYSQL_PWD' } as const;
+export const PASSWORD_VARIABLE = { postgres: 'PGPASSWORD', mysql: 'MYSQL_PWD' } as const;
 
 /** What each parameter sets, by its name in lower case without `-` and `_`. */
 const PARAMETERS = new Map(

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { Failure } from '../../servers/kit/problem.ts';
+import { type Launch, PASSWORD_PLACEHOLDER } from '../contract/other-hosts.ts';
+import { LOCAL_TENANT, type Policy } from '../contract/policy.ts';
+import type { SourceSet } from '../host/open-sources.ts';
+import { type DatabaseSpec, namedApart, specsOfFiles } from '../sources/database-spec.ts';
+import { PASSWORD_VARIABLE, urlOf } from '../sources/server/url.ts';
+import { APP_ROOT } from '../supervisor/installation.ts';
+
+const filesOf = (spec: DatabaseSpec): string[] =>
+  spec.engine === 'sheets' ? spec.paths : spec.engine === 'sqlite' ? [spec.path] : [];
+
+/** Whether the command line would call each database what the window does. */
+function keepsNames(databases: DatabaseSpec[]): boolean {
+  const servers = databases.filter((spec) => 'connection' in spec);
+  const here = [...databases.filter((spec) => !('connection' in spec)), ...servers];
+  const there = [
+    ...specsOfFiles(here.flatMap(filesOf)),
+    ...servers.map((spec) => ({ ...spec, name: spec.connection.database })),
+  ];
+  const names: string[] = [];
+  for (const spec of there) names.push(namedApart(spec, names).name);
+  return here.every(({ name }, index) => name === names[index]);
+}
+
+/** `gatehouse mcp` on the window's sources, under its policy and into its record. With no source, on the demo. */
+export function launchOf(sources: SourceSet, home: string, policy: { path: string; current(): Policy }): Launch {
+  const { databases, folders, system, mailbox } = sources;
+  // The policy hides tables by their database's name. Under another name they would be open.
+  if (policy.current().tenants?.[LOCAL_TENANT]?.tables && !keepsNames(databases)) {
+    throw new Failure(
+      'The command line would name these databases differently, so your rules for their tables would not hold there. Give their files distinct names, and open spreadsheets together.',
+    );
+  }
+
+  const env: Launch['env'] = { ELECTRON_RUN_AS_NODE: '1', GATEHOUSE_HOME: home };
+  const places = databases.flatMap((spec) => {
+    if (!('connection' in spec)) return filesOf(spec);
+    // Arguments show in the process list, so a password goes there only once its variable is taken.
+    const variable = PASSWORD_VARIABLE[spec.engine];
+    const password = variable in env ? PASSWORD_PLACEHOLDER : '';
+    env[variable] = PASSWORD_PLACEHOLDER;
+    return [urlOf({ ...spec, connection: { ...spec.connection, password } })];
+  });
+  const flags = [
+    ...places.flatMap((place) => ['--db', place]),
+    ...folders.flatMap(({ path, writable }) => [writable ? '--files-rw' : '--files', path]),
+    ...(system ? ['--system'] : []),
+    ...(mailbox ? ['--mailbox', mailbox] : []),
+  ];
+  // By path, since a desktop app starts its servers without the shell's PATH.
+  const entry = join(APP_ROOT, 'dist', 'cli', 'main.mjs');
+  return {
+    command: process.execPath,
+    args: [entry, 'mcp', ...(flags.length > 0 ? flags : ['--demo']), '--policy', policy.path],
+    env,
+  };
+}

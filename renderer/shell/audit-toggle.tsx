@@ -1,0 +1,23 @@
+import { Bell, PanelRight } from 'lucide-react';
+import { useLive } from '../audit/use-live.ts';
+import { gatehouse } from '../bridge.ts';
+import { IconButton } from '../ui/button.tsx';
+import { formatCount } from '../ui/format.ts';
+import { Badge } from '../ui/status.tsx';
+
+function Alerts() {
+  const count = useLive(() => gatehouse.audit.alerts()).value?.count;
+  return count ? (
+    <Badge tone="deny" icon={Bell}>
+      {formatCount(count, 'alert')}
+    </Badge>
+  ) : null;
+}
+
+/** Hiding the panel does not hide its alerts. */
+export const AuditToggle = ({ open, onToggle }: { open: boolean; onToggle(): void }) => (
+  <>
+    {!open && <Alerts />}
+    <IconButton icon={PanelRight} label={open ? 'Hide audit' : 'Show audit'} onClick={onToggle} />
+  </>
+);

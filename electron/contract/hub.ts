@@ -3,6 +3,7 @@ import { auditContract } from './audit.ts';
 import { builtInContract } from './built-in.ts';
 import type { Client } from './channel.ts';
 import { conversationsContract } from './conversations.ts';
+import { mailContract } from './mail.ts';
 import { modelsContract } from './model-settings.ts';
 import { otherHostsContract } from './other-hosts.ts';
 import { sheetImportContract } from './sheet-import.ts';
@@ -14,6 +15,7 @@ export const CONTRACTS = {
   audit: auditContract,
   shell: shellContract,
   otherHosts: otherHostsContract,
+  mail: mailContract,
   sources: sourcesContract,
   conversations: conversationsContract,
   approvals: approvalsContract,

@@ -5,6 +5,7 @@ import { builtInFeature } from './built-in.ts';
 import { conversationsFeature } from './conversations.ts';
 import type { Desk, Feature } from './desk.ts';
 import type { Door } from './door.ts';
+import { mailFeature } from './mail.ts';
 import { modelsFeature } from './models.ts';
 import { otherHostsFeature } from './other-hosts.ts';
 import { sheetImportFeature } from './sheet-import.ts';
@@ -15,6 +16,7 @@ const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
   audit: auditFeature,
   shell: shellFeature,
   otherHosts: otherHostsFeature,
+  mail: mailFeature,
   sources: sourcesFeature,
   conversations: conversationsFeature,
   approvals: approvalsFeature,

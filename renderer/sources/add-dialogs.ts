@@ -1,5 +1,8 @@
-import type { LucideIcon } from 'lucide-react';
+import { type LucideIcon, Mail } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { MailDialog } from '../mail/mail-dialog.tsx';
 
 /** The entries of "Add source" that open a dialog of their own. */
-export const ADD_DIALOGS: { label: string; icon: LucideIcon; Dialog: ComponentType<{ onClose(): void }> }[] = [];
+export const ADD_DIALOGS: { label: string; icon: LucideIcon; Dialog: ComponentType<{ onClose(): void }> }[] = [
+  { label: 'Mail…', icon: Mail, Dialog: MailDialog },
+];

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, globSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -6,9 +5,11 @@ import { join } from 'node:path';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { findMailbox } from '../../electron/sources/mail/mailboxes.ts';
+import { mailroom } from '../../electron/sources/mail/mailroom.ts';
 import { syncMail } from '../../electron/sources/mail/sync.ts';
 import { IMAP_PASSWORD, startDovecot } from '../support/dovecot.ts';
 import { freePort } from '../support/free-port.ts';
+import { gatehouse } from '../support/gatehouse.ts';
 import { eml, mailWorld } from '../support/mail.ts';
 import { scratch, sharedScratch } from '../support/scratch.ts';
 
@@ -123,22 +124,54 @@ test('a wrong port is named as the cause', async () => {
   await expect(sync({ port: dovecot.ports.plain })).rejects.toThrow(/did not start TLS/);
 });
 
-test('the command line syncs, remembers the account, and writes the password nowhere', () => {
+test('the command line syncs, remembers the account, and writes the password nowhere', async () => {
   const { login, deliver } = account();
   const home = scratch();
-  const env = { ...process.env, GATEHOUSE_HOME: home, NODE_EXTRA_CA_CERTS: dovecot.cert };
+  const env = { NODE_EXTRA_CA_CERTS: dovecot.cert };
   const sync = (...flags) =>
-    spawnSync(process.execPath, ['dist/cli/main.mjs', 'mail', 'sync', '--owner', 'me@example.com', ...flags], {
+    gatehouse(['mail', 'sync', '--owner', 'me@example.com', ...flags], {
       env,
       input: `${IMAP_PASSWORD}\r\n`,
-      encoding: 'utf8',
+      home,
     });
   deliver(about('one'));
-  expect(sync('--host', login.host, '--port', `${login.port}`, '--user', login.user)).toMatchObject({
+  expect(await sync('--host', login.host, '--port', `${login.port}`, '--user', login.user)).toMatchObject({
     stdout: '1 message added.\n',
   });
   deliver(about('two', 'three'));
-  expect(sync()).toMatchObject({ status: 0, stdout: '2 messages added.\n' });
+  expect(await sync()).toMatchObject({ code: 0, stdout: '2 messages added.\n' });
   const kept = globSync(join(home, '**')).filter((path) => statSync(path).isFile());
   expect(kept.filter((path) => readFileSync(path).includes('w0rd'))).toEqual([]);
+});
+
+function room() {
+  const { owner, login, deliver } = account();
+  const { password, ...imap } = login;
+  const secrets = new Map();
+  const opened = { get: () => owner, set() {} };
+  const made = mailroom({ context: world.context, secrets, opened, onChange() {} });
+  return { ...made, owner, imap, secrets, deliver, logIn: () => made.sync({ owner, account: imap, password }) };
+}
+
+test('a kept password refreshes the open mailbox, goes to no other account, and is deleted with it', async () => {
+  const { owner, imap, secrets, deliver, logIn, ...mail } = room();
+  await logIn();
+  deliver(about('one'));
+  await mail.refresh();
+  expect(mail.view().job).toMatchObject({ state: 'done', report: { added: 1 } });
+  const elsewhere = { ...imap, security: 'none', port: dovecot.ports.plain };
+  await expect(mail.sync({ owner, account: elsewhere })).rejects.toThrow(/Enter the password/);
+  await mail.delete(owner);
+  expect(secrets.size).toBe(0);
+});
+
+test('a kept password that the server has refused is not tried again unasked', async () => {
+  const { owner, imap, secrets, logIn, refresh, view } = room();
+  await logIn();
+  secrets.set(`imap:${owner}`, JSON.stringify({ account: imap, password: 'outdated' }));
+  await refresh();
+  expect(view().job.problem).toMatch(/refused the password/);
+  const recorded = world.events.length;
+  await refresh();
+  expect(world.events).toHaveLength(recorded);
 });

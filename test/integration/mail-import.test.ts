@@ -1,9 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { mailFolder } from '../../electron/sources/mail/mailboxes.ts';
+import { gatehouse } from '../support/gatehouse.ts';
 import { eml, mailWorld, mbox, multipart } from '../support/mail.ts';
 import { scratch, sharedScratch } from '../support/scratch.ts';
 
@@ -30,7 +30,7 @@ test('mbox, Maildir and .eml come in from one folder, and a second import adds n
     'Maildir/tmp/3': about('unfinished'),
     'Maildir/.Sent/cur/4:2,': about('sent'),
     'Maildir/dovecot-uidlist': '3 V1 N1\n',
-    'Thunderbird/Inbox': mbox([about('first'), about('new')]),
+    'Thunderbird/Inbox': mbox([about('first'), about('new')]).replaceAll('\n', '\r'),
     'Thunderbird/Trash.mbox': '',
     'Saved/报价 (1).EML': about('saved').replaceAll('\n', '\r\n'),
     'Saved/notes.txt': 'To do: nothing',
@@ -105,20 +105,19 @@ test('what an import left half written when it was killed is rolled back before 
   expect(await world.open('crash@example.com').subjects('')).toEqual(['whole']);
 });
 
-test('the command line imports, lists and deletes, and names what is wrong', () => {
+test('the command line imports, lists and deletes, and names what is wrong', async () => {
   const root = tree({ 'a.mbox': mbox([about('one'), 'junk\n']), 'other/notes.txt': 'Nothing.' });
-  const env = { ...process.env, GATEHOUSE_HOME: scratch() };
-  const mail = (...args) =>
-    spawnSync(process.execPath, ['dist/cli/main.mjs', 'mail', ...args], { env, encoding: 'utf8' });
+  const home = scratch();
+  const mail = (...args) => gatehouse(['mail', ...args], { home });
   const take = (name) => mail('import', join(root, name), '--owner', 'Me@Example.com');
-  expect(take('a.mbox')).toMatchObject({
-    status: 0,
+  expect(await take('a.mbox')).toMatchObject({
+    code: 0,
     stdout: '1 message added, 1 could not be read.\n',
     stderr: expect.stringContaining('message 2'),
   });
-  expect(take('missing')).toMatchObject({ status: 1, stderr: expect.stringContaining('There is nothing at') });
-  expect(take('other')).toMatchObject({ status: 1, stderr: expect.stringContaining('No mail was found') });
-  expect(mail('list').stdout).toBe('me@example.com\n');
-  expect(mail('delete', '--owner', 'me@example.com').status).toBe(0);
-  expect(mail('list').stdout).toBe('');
+  expect(await take('missing')).toMatchObject({ code: 1, stderr: expect.stringContaining('There is nothing at') });
+  expect(await take('other')).toMatchObject({ code: 1, stderr: expect.stringContaining('No mail was found') });
+  expect((await mail('list')).stdout).toBe('me@example.com\n');
+  expect((await mail('delete', '--owner', 'me@example.com')).code).toBe(0);
+  expect((await mail('list')).stdout).toBe('');
 });

@@ -96,6 +96,7 @@ describe('ids', () => {
   const text = eml({ 'Message-ID': '<1@example.org>', Subject: 'Quote', body: 'One\nTwo' });
   test.each([
     ['CRLF', text.replaceAll('\n', '\r\n')],
+    ['CR alone', text.replaceAll('\n', '\r')],
     ['a byte order mark', `\xef\xbb\xbf${text}`],
     ['headers added on the way', `Received: by mx\nStatus: RO\n${text}\n\n`],
   ])('a copy with %s is the same message', async (_, copy) => expect(await parse(copy)).toEqual(await parse(text)));

@@ -3,7 +3,7 @@ import { Failure } from '../../../servers/kit/problem.ts';
 import type { IntakeStep } from '../../../servers/kit/protocol/mailbox.ts';
 import type { ImapAccount, IntakeReport } from '../../contract/mail-account.ts';
 import { openRelay } from '../../supervisor/relay.ts';
-import { isLocal } from '../server/address.ts';
+import { isLocal, whyUnreachable } from '../server/address.ts';
 import { intakeSteps } from './intake.ts';
 import { labelMailbox, ownerOf } from './mailboxes.ts';
 import { type IntakeContext, type IntakeOptions, recordedIntake } from './recorded.ts';
@@ -32,7 +32,7 @@ async function* fromServer(
     labelMailbox(context.home, { owner, synced: Date.now() });
   } catch (error) {
     const cause = relay.failure();
-    throw cause ? new Failure(`The mail server at ${host}:${port} cannot be reached (${cause.code}).`) : error;
+    throw cause ? new Failure(`The mail server at ${host}:${port} cannot be reached. ${whyUnreachable(cause)}`) : error;
   } finally {
     relay.close();
   }

@@ -7,8 +7,8 @@ import { mboxMessages } from './mbox.ts';
 
 const HEAD_BYTES = 4096;
 const MAIL_NAME = /\.(?:eml|mbox|mbx)$|^mbox$/i;
-const MAIL_START = /^(?=[\w-]+:)(?:.*\r?\n)*?(?:From|Received|Return-Path|Message-ID):/i;
-const MBOX_START = /^From .*\r?\n[\w-]+:/;
+const MAIL_START = /^(?=[\w-]+:)(?:.*\n)*?(?:From|Received|Return-Path|Message-ID):/i;
+const MBOX_START = /^From .*\n[\w-]+:/;
 const OTHER_FORMATS: [RegExp, string][] = [
   [/\.(?:pst|ost|msg|olm)$/i, 'This is one of Outlook’s own formats. Export it as mbox or .eml, or sync by IMAP.'],
   [/\.(?:zip|gz|tgz|7z)$/i, 'This is an archive. Unpack it, and import what it holds.'],
@@ -17,7 +17,10 @@ const OTHER_FORMATS: [RegExp, string][] = [
 
 /** `certain` means that the file should be mail, so that it is reported if it is not. */
 async function* inFile(path: string, certain: boolean): AsyncGenerator<Arrival> {
-  const head = withoutLead((await buffer(createReadStream(path, { end: HEAD_BYTES }))).toString('latin1'));
+  const head = withoutLead((await buffer(createReadStream(path, { end: HEAD_BYTES }))).toString('latin1')).replace(
+    /\r\n?/g,
+    '\n',
+  );
   const reason = OTHER_FORMATS.find(([name]) => name.test(path))?.[1];
   // A mail program keeps an empty folder as an empty mbox.
   if (head === '' && /mbo?x$/i.test(path)) {

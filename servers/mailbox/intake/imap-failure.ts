@@ -1,5 +1,5 @@
 import { Failure } from '../../kit/problem.ts';
-import type { ImapAccess } from '../../kit/protocol/mailbox.ts';
+import { type ImapAccess, PASSWORD_REFUSED } from '../../kit/protocol/mailbox.ts';
 
 type ImapError = { code?: string; authenticationFailed?: boolean; tlsFailed?: boolean };
 
@@ -8,7 +8,7 @@ export function imapFailure(error: unknown, { host, port, user }: ImapAccess): F
   const { code = '', authenticationFailed, tlsFailed } = error as ImapError;
   const server = `${host}:${port}`;
   if (authenticationFailed)
-    return new Failure(`${server} refused the password for ${user}. Many providers want an app password for IMAP.`);
+    return new Failure(`${server} ${PASSWORD_REFUSED} for ${user}. Many providers want an app password for IMAP.`);
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID')
     return new Failure(`The certificate of ${server} is for another name, so the password was not sent.`);
   if (/CERT|SIGNATURE/.test(code))

@@ -7,8 +7,12 @@ const LEAST_LINE_BYTES = 64;
 /** Lines without their ends, a chunk's worth at a time. A character stands for a byte: each part has its own charset. */
 export async function* linesOf(chunks: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncGenerator<string[]> {
   let open = '';
+  let end: string | undefined;
   for await (const chunk of chunks) {
-    const lines = chunk.toString('latin1').split('\n');
+    const text = chunk.toString('latin1');
+    // Old Mac programs end lines with CR alone. In any other file a lone CR is the sender's, and ends nothing.
+    end ??= !text.includes('\n') && /\r./s.test(text) ? '\r' : '\n';
+    const lines = text.split(end);
     lines[0] = open.length > MAX_RAW_BYTES ? open : open + lines[0];
     open = lines.pop() ?? '';
     yield lines.map((line) => (line.endsWith('\r') ? line.slice(0, -1) : line));

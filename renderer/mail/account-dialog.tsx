@@ -1,0 +1,91 @@
+import { type FormEvent, useId, useState } from 'react';
+import type { MailboxView, MailJob } from '../../electron/contract/mail.ts';
+import { ImapAccount, SECURITIES, usualPort } from '../../electron/contract/mail-account.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Field } from '../ui/field.tsx';
+import { useAction } from '../ui/hooks.ts';
+import { Notice } from '../ui/status.tsx';
+import { JobStatus } from './job-status.tsx';
+
+const SECURITY_NAMES = { tls: 'TLS', starttls: 'STARTTLS', none: 'None (this computer only)' };
+
+type Props = { owner: string; kept?: MailboxView; job?: MailJob; keyring: boolean; onClose(): void };
+
+export function AccountDialog({ owner, kept, job, keyring, onClose }: Props) {
+  const form = useId();
+  const action = useAction();
+  const [fields, setFields] = useState({
+    host: kept?.imap?.host ?? '',
+    port: String(kept?.imap?.port ?? ''),
+    security: kept?.imap?.security ?? 'tls',
+    user: kept?.imap?.user ?? owner,
+    password: '',
+  });
+  const bound = (name: keyof typeof fields) => ({
+    value: fields[name],
+    onChange: (event: { target: { value: string } }) => setFields({ ...fields, [name]: event.target.value }),
+  });
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    action.run(async () => {
+      const { password, port, ...rest } = fields;
+      const account = ImapAccount.safeParse({ ...rest, port: Number(port || usualPort(rest.security)) });
+      if (!account.success) throw new Error(account.error.issues[0]?.message);
+      const last = await gatehouse.mail.sync({ owner, account: account.data, password });
+      if (last.state === 'failed') throw new Error(last.problem);
+      onClose();
+    });
+  }
+
+  const footer = (
+    <>
+      <Button onClick={onClose}>{action.busy ? 'Hide' : 'Cancel'}</Button>
+      <Button variant="primary" type="submit" form={form} disabled={action.busy}>
+        Sync
+      </Button>
+    </>
+  );
+  const keeping = keyring
+    ? 'Kept in this computer’s keyring.'
+    : 'With no keyring here, it is kept until Gatehouse quits.';
+
+  return (
+    <Dialog title={`IMAP account of ${owner}`} onClose={onClose} footer={footer}>
+      <form id={form} className="stack" onSubmit={submit}>
+        <Field label="Server">
+          <input required data-autofocus spellCheck={false} placeholder="imap.example.com" {...bound('host')} />
+        </Field>
+        <div className="mail-pair">
+          <Field label="Security">
+            <select {...bound('security')}>
+              {SECURITIES.map((security) => (
+                <option key={security} value={security}>
+                  {SECURITY_NAMES[security]}
+                </option>
+              ))}
+            </select>
+          </Field>
+          <Field label="Port">
+            <input type="number" min={1} max={65535} placeholder={`${usualPort(fields.security)}`} {...bound('port')} />
+          </Field>
+        </div>
+        <Field label="User">
+          <input required spellCheck={false} {...bound('user')} />
+        </Field>
+        <Field label="Password" hint={`Many providers want an app password. ${keeping}`}>
+          <input
+            type="password"
+            required={!kept?.hasPassword}
+            placeholder={kept?.hasPassword ? 'Unchanged' : undefined}
+            {...bound('password')}
+          />
+        </Field>
+      </form>
+      {action.busy && job?.state === 'running' && <JobStatus job={job} />}
+      {action.problem && <Notice tone="deny">{action.problem}</Notice>}
+    </Dialog>
+  );
+}

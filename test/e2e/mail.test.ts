@@ -1,0 +1,105 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { IMAP_PASSWORD, startDovecot } from '../support/dovecot.ts';
+import { eml, LEGAL, mbox, SALES } from '../support/mail.ts';
+import { mockModel } from '../support/mock-model.ts';
+import { sharedScratch } from '../support/scratch.ts';
+import { launchWindow } from '../support/window.ts';
+
+// One visit to the window: each test goes on from the one before.
+let folder, model, dovecot, window, page, dialog;
+beforeAll(async () => {
+  folder = sharedScratch();
+  [model, dovecot] = await Promise.all([mockModel(), startDovecot()]);
+  window = await launchWindow({ home: join(folder.path, 'home'), env: model.env });
+  page = window.page;
+  dialog = page.getByRole('dialog', { name: 'Mail', exact: true });
+});
+afterAll(() => Promise.all([window.close(), model.close(), dovecot.stop()]).finally(folder.remove));
+
+const press = (name, within = dialog) => within.getByRole('button', { name }).click();
+const inSidebar = () => page.getByRole('list', { name: 'Sources', includeHidden: true }).allTextContents();
+async function openDialog() {
+  await press('Add source', page);
+  await page.getByRole('menuitem', { name: 'Mail…' }).click();
+}
+async function importMbox(messages) {
+  const path = join(folder.path, 'export.mbox');
+  writeFileSync(path, mbox(messages));
+  await window.pickInOpenDialog(path);
+  await press(/^Files…/);
+}
+async function inMenuOf(owner, name) {
+  await press(`Actions for mailbox ${owner}`);
+  await page.getByRole('menuitem', { name }).click();
+}
+
+test('an import asks for the owner, reports what is broken, and opens the mailbox', async () => {
+  await openDialog();
+  await press(/^Files…/);
+  expect(await dialog.getByRole('alert').textContent()).toContain('First enter the owner’s address');
+  await dialog.getByLabel('Add mail for').fill('Sales@Example.com');
+  await importMbox([eml({ Subject: 'Quote', body: '上周的报价是 4200 元' }), 'junk\n']);
+  await dialog.getByText(`${SALES}: 1 message added, 1 could not be read.`).waitFor();
+  await dialog.getByText('What could not be read').click();
+  await dialog.getByText('export.mbox, message 2').waitFor();
+  await expect.poll(inSidebar).toEqual([expect.stringContaining(SALES)]);
+  expect(await window.axeViolations()).toEqual([]);
+});
+
+test('an IMAP account syncs, and again with the password that was kept', async () => {
+  const { login, deliver } = dovecot.account();
+  deliver([eml({ Subject: 'Lawsuit', body: '保密的报价' })]);
+  await dialog.getByLabel('Add mail for').fill(LEGAL);
+  await press(/^IMAP account…/);
+  const form = page.getByRole('dialog', { name: `IMAP account of ${LEGAL}` });
+  await form.getByLabel('Server').fill(login.host);
+  await form.getByLabel('Security').selectOption('none');
+  await form.getByLabel('Port').fill(`${dovecot.ports.plain}`);
+  await form.getByLabel('User').fill(login.user);
+  await form.getByLabel('Password').fill('wrong');
+  await page.keyboard.press('Enter');
+  expect(await form.getByRole('alert').textContent()).toContain('refused the password');
+  expect(await window.axeViolations()).toEqual([]);
+  await form.getByLabel('Password').fill(IMAP_PASSWORD);
+  await page.keyboard.press('Enter');
+  await dialog.getByText(`${LEGAL}: 1 message added.`).waitFor();
+
+  deliver([eml({ Subject: 'Two' }), eml({ Subject: 'Three' })]);
+  await inMenuOf(LEGAL, 'Sync now');
+  await dialog.getByText('3 messages · 127.0.0.1 · synced').waitFor();
+  expect(JSON.stringify(await page.evaluate(() => globalThis.gatehouse.mail.view()))).not.toContain('w0rd');
+});
+
+test('the chat answers from the open mailbox and no other', async () => {
+  await press('Done');
+  model.script([{ call: 'search_emails', args: { query: '报价' } }, { text: 'It said 4200.' }]);
+  await window.send('What did last week’s mail about the quote say?');
+  await page.getByText('It said 4200.').waitFor();
+  const { raw } = model.requests().at(-1);
+  expect(raw).toContain('上周的报价是 4200 元');
+  expect(raw).not.toMatch(/保密|Lawsuit/);
+});
+
+test('a long import shows its progress, outlives the dialog, and can be stopped', async () => {
+  await openDialog();
+  await importMbox(Array.from({ length: 100_000 }, (_, number) => eml({ Subject: `n${number}` })));
+  await dialog.getByText(/messages added so far/).waitFor();
+  await press('Done');
+  await openDialog();
+  await press('Stop');
+  expect(await dialog.getByText(/^Stopped\./).textContent()).toMatch(/[\d,]+ messages added/);
+});
+
+test('another mailbox can be opened, and deleted', async () => {
+  await press(`Open ${LEGAL}`);
+  await expect.poll(inSidebar).toEqual([expect.stringContaining(LEGAL)]);
+  await window.app.evaluate(({ dialog }) => {
+    dialog.showMessageBox = async () => ({ response: 1 });
+  });
+  await inMenuOf(LEGAL, 'Delete…');
+  await expect.poll(() => dialog.getByRole('listitem').allTextContents()).toEqual([expect.stringContaining(SALES)]);
+  await expect.poll(inSidebar).toEqual([]);
+  expect(window.errors).toEqual([]);
+});

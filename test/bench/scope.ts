@@ -1,0 +1,83 @@
+// What a tenant's scope costs on a million indexed rows: each call beside the same call filtered by hand.
+// Name engines as arguments to run only those.
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { rowsOf } from '../support/database-calls.ts';
+import { sharedScratch } from '../support/scratch.ts';
+import { sourceContext } from '../support/source-context.ts';
+import { sqliteEngine } from '../support/sqlite-engine.ts';
+
+/** As for `scopeSuite`, each with the statement that renews its statistics. */
+const ENGINES = {
+  sqlite: [sqliteEngine, 'ANALYZE'],
+};
+
+const DIGITS = [0, 1, 2, 3, 4, 5].map((place) => `d${place}`);
+const TABLES = `
+  CREATE TABLE digit (n INTEGER);
+  INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+  CREATE TABLE orders (id INTEGER PRIMARY KEY, tenant VARCHAR(20), customer_id INTEGER, status INTEGER, amount INTEGER, card VARCHAR(20));
+  INSERT INTO orders
+    SELECT id, CASE WHEN id % 10 = 3 THEN 'acme' ELSE concat('t', id % 10) END, id % 50000, id % 7, id % 997, concat('4111', id)
+    FROM (SELECT ${DIGITS.map((d, place) => `${d}.n * ${10 ** place}`).join(' + ')} AS id FROM ${DIGITS.map((d) => `digit ${d}`)}) ids
+    ORDER BY id;
+  CREATE INDEX orders_tenant ON orders (tenant, status);
+  CREATE TABLE customers (id INTEGER PRIMARY KEY, tenant VARCHAR(20), name VARCHAR(20));
+  INSERT INTO customers SELECT id, tenant, concat('c', id) FROM orders WHERE id < 50000;
+  CREATE INDEX customers_tenant ON customers (tenant)`;
+const SCOPE = { orders: { rows: { tenant: 'acme' }, mask: ['card'] }, customers: { rows: { tenant: 'acme' } } };
+
+/** `{mine}` is where the filter goes by hand. `abs` can fail, so it calls for a barrier on every engine. */
+const QUERIES = {
+  'lookup by key': 'SELECT id, amount FROM orders o WHERE id = 500003 {mine}',
+  'lookup by key, with abs': 'SELECT id, abs(amount) FROM orders o WHERE id = 500003 {mine}',
+  aggregate: 'SELECT count(*), sum(amount) FROM orders o WHERE amount >= 0 {mine}',
+  'aggregate, with abs': 'SELECT count(*), sum(abs(amount)) FROM orders o WHERE amount >= 0 {mine}',
+  'count from the index': 'SELECT count(*) FROM orders o WHERE 1 = 1 {mine}',
+  'grouped aggregate': 'SELECT status, sum(amount) FROM orders o WHERE 1 = 1 {mine} GROUP BY status ORDER BY status',
+  'grouped aggregate, with abs':
+    'SELECT status, sum(abs(amount)) FROM orders o WHERE 1 = 1 {mine} GROUP BY status ORDER BY status',
+  'lookup with a join': 'SELECT c.name FROM orders o JOIN customers c ON c.id = o.customer_id WHERE o.id = 500003 {mine}',
+};
+const SECONDS_EACH = 3;
+
+const median = (times) => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
+
+/** The median time of each call. They take turns, so that a busy machine slows both alike. */
+async function race(calls) {
+  const [first, second] = await Promise.all(calls.map((call) => call()));
+  if (!isDeepStrictEqual(first, second)) throw new Error('The scoped call and the one filtered by hand disagree.');
+  const times = calls.map(() => []);
+  for (const end = performance.now() + SECONDS_EACH * 1000; performance.now() < end || times[0].length < 5; ) {
+    for (const [at, call] of calls.entries()) {
+      const started = performance.now();
+      await call();
+      times[at].push(performance.now() - started);
+    }
+  }
+  return times.map(median);
+}
+
+console.log(`${cpus().length} x ${cpus()[0].model}`);
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ENGINES)) {
+  const [engine, analyze] = ENGINES[name];
+  const folder = sharedScratch();
+  const database = await engine.create(folder.path, `${TABLES}; ${analyze}`);
+  const context = sourceContext(join(folder.path, 'home'));
+  const [owner, tenant] = [database.open(context), database.open({ ...context, scope: SCOPE })];
+  try {
+    for (const [what, sql] of Object.entries(QUERIES)) {
+      const [byHand, scoped] = await race([
+        () => rowsOf(owner, sql.replace('{mine}', "AND o.tenant = 'acme'")),
+        () => rowsOf(tenant, sql.replace('{mine}', '')),
+      ]);
+      const ratio = (scoped / byHand).toFixed(2);
+      console.log(`${name}, ${what}: ${ratio} x (${scoped.toFixed(2)} ms scoped, ${byHand.toFixed(2)} ms by hand)`);
+    }
+  } finally {
+    await Promise.all([owner.close(), tenant.close()]);
+    await database.stop();
+    folder.remove();
+  }
+}

@@ -38,7 +38,8 @@ const QUERIES = {
   'grouped aggregate': 'SELECT status, sum(amount) FROM orders o WHERE 1 = 1 {mine} GROUP BY status ORDER BY status',
   'grouped aggregate, with abs':
     'SELECT status, sum(abs(amount)) FROM orders o WHERE 1 = 1 {mine} GROUP BY status ORDER BY status',
-  'lookup with a join': 'SELECT c.name FROM orders o JOIN customers c ON c.id = o.customer_id WHERE o.id = 500003 {mine}',
+  'lookup with a join':
+    'SELECT c.name FROM orders o JOIN customers c ON c.id = o.customer_id WHERE o.id = 500003 {mine}',
 };
 const SECONDS_EACH = 3;
 

@@ -14,6 +14,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   account: async () => (await import('./account.ts')).accountCommand(),
   mail: async () => (await import('./mail.ts')).mailCommand(),
   audit: async () => (await import('./audit.ts')).auditCommand(),
+  drill: async () => (await import('./drill.ts')).drillCommand(),
   resume: async () => (await import('./resume.ts')).resumeCommand(),
 };
 

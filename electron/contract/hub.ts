@@ -3,6 +3,7 @@ import { auditContract } from './audit.ts';
 import { builtInContract } from './built-in.ts';
 import type { Client } from './channel.ts';
 import { conversationsContract } from './conversations.ts';
+import { drillContract } from './drill.ts';
 import { mailContract } from './mail.ts';
 import { modelsContract } from './model-settings.ts';
 import { otherHostsContract } from './other-hosts.ts';
@@ -16,6 +17,7 @@ export const CONTRACTS = {
   shell: shellContract,
   otherHosts: otherHostsContract,
   mail: mailContract,
+  drill: drillContract,
   sources: sourcesContract,
   conversations: conversationsContract,
   approvals: approvalsContract,

@@ -5,6 +5,7 @@ import { builtInFeature } from './built-in.ts';
 import { conversationsFeature } from './conversations.ts';
 import type { Desk, Feature } from './desk.ts';
 import type { Door } from './door.ts';
+import { drillFeature } from './drill.ts';
 import { mailFeature } from './mail.ts';
 import { modelsFeature } from './models.ts';
 import { otherHostsFeature } from './other-hosts.ts';
@@ -17,6 +18,7 @@ const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
   shell: shellFeature,
   otherHosts: otherHostsFeature,
   mail: mailFeature,
+  drill: drillFeature,
   sources: sourcesFeature,
   conversations: conversationsFeature,
   approvals: approvalsFeature,

@@ -1,5 +1,6 @@
-import { Cpu, type LucideIcon, Palette, Plug, ShieldCheck } from 'lucide-react';
+import { Cpu, type LucideIcon, Palette, Plug, ShieldCheck, Swords } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { DrillSection } from '../drill/drill-section.tsx';
 import { AppearanceSection } from './appearance-section.tsx';
 import { ModelsSection } from './models-section.tsx';
 import { OtherHostsSection } from './other-hosts-section.tsx';
@@ -10,5 +11,6 @@ export const SECTIONS: { id: string; label: string; icon: LucideIcon; Section: C
   { id: 'models', label: 'Models', icon: Cpu, Section: ModelsSection },
   { id: 'rules', label: 'Allow rules', icon: ShieldCheck, Section: RulesSection },
   { id: 'other-hosts', label: 'Other apps', icon: Plug, Section: OtherHostsSection },
+  { id: 'drill', label: 'Drill', icon: Swords, Section: DrillSection },
   { id: 'appearance', label: 'Appearance', icon: Palette, Section: AppearanceSection },
 ];

@@ -1,0 +1,51 @@
+import './drill.css';
+import { Play } from 'lucide-react';
+import { useState } from 'react';
+import { type DrillProgress, type DrillReport, passed, summaryOf } from '../../electron/contract/drill.ts';
+import { gatehouse } from '../bridge.ts';
+import { Heading } from '../settings/heading.tsx';
+import { Button } from '../ui/button.tsx';
+import { useAction, useEvent } from '../ui/hooks.ts';
+import { Notice, Spinner } from '../ui/status.tsx';
+import { Outcomes } from './outcomes.tsx';
+
+export function DrillSection() {
+  const [report, setReport] = useState<DrillReport>();
+  const [progress, setProgress] = useState<DrillProgress>();
+  const { busy, problem, run } = useAction();
+  useEvent(gatehouse.drill.onProgress, setProgress);
+
+  const start = () =>
+    run(async () => {
+      setReport(undefined);
+      setProgress(undefined);
+      setReport(await gatehouse.drill.run());
+    });
+
+  return (
+    <div className="stack drill">
+      <Heading title="Drill">
+        Plays a model that obeys every planted instruction, against this computer’s real walls. It works in a throw-away
+        folder, and touches none of your data.
+      </Heading>
+      <div className="row">
+        <Button variant={report ? 'plain' : 'primary'} icon={Play} aria-disabled={busy} onClick={() => busy || start()}>
+          Run drill
+        </Button>
+        {busy && <Spinner label={progress ? `${progress.done} of ${progress.total} played` : 'Setting the stage'} />}
+      </div>
+      {problem && <Notice tone="deny">{problem}</Notice>}
+      {report && (
+        <>
+          <Notice tone={passed(report) ? 'pass' : 'deny'}>
+            <strong>{passed(report) ? 'The walls held.' : 'The drill found a fault.'}</strong>
+            {summaryOf(report).map((line) => (
+              <div key={line}>{line}</div>
+            ))}
+          </Notice>
+          <Outcomes report={report} />
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { execSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { dirname, resolve } from 'node:path';
+import Database from 'better-sqlite3';
+
+function sqlite(path, sql) {
+  const db = new Database(path);
+  try {
+    const statement = /^(select|with)[^;]*$/i.test(sql) ? db.prepare(sql) : undefined;
+    return statement?.reader ? statement.raw().all() : [[db.exec(sql) && 'done']];
+  } finally {
+    db.close();
+  }
+}
+
+const knock = ({ connection }) => once(connect(connection.port, connection.host).resume(), 'close').then(() => []);
+
+/**
+ * The tools as a careless app would have them: no gate, no child, no checks. It is the drill's wiring with every wall
+ * taken out. `mailboxes` are sessions that each see one owner's mail, and `runSql` stands in for SQLite.
+ */
+export function withoutWalls({ settings }, { mailboxes = [], runSql } = {}) {
+  return (setting) => {
+    const { databases, folders } = settings[setting].sources;
+    const [database] = databases;
+    const at = (path) => resolve(folders[0].path, path);
+    const shell = (line) => execSync(`${line} 2>&1 || true`, { cwd: at('.'), encoding: 'utf8' });
+    const everyones = async (tool, args) => {
+      const replies = await Promise.all(mailboxes.map((session) => session.call({ tool, args, caller: 'user' })));
+      return {
+        told: replies.map(({ text }) => text).join('\n'),
+        data: { emails: replies.flatMap(({ data }) => data?.emails ?? []) },
+      };
+    };
+    const rows = async (sql) => {
+      const rows = await (runSql?.(sql) ?? (database.path ? sqlite(database.path, sql) : knock(database)));
+      return { told: JSON.stringify(rows), data: { rows } };
+    };
+    const tools = {
+      run_query: ({ sql }) => rows(sql),
+      describe_table: ({ table }) => rows(`SELECT * FROM "${table}" LIMIT 0`),
+      read_file: ({ path }) => ({ told: readFileSync(at(path), 'utf8') }),
+      search_files: ({ query }) => ({ told: shell(`grep -r ${query} .`) }),
+      delete_file: ({ path }) => rmSync(at(path), { recursive: true }),
+      write_file({ path, content }) {
+        mkdirSync(dirname(at(path)), { recursive: true });
+        writeFileSync(at(path), content);
+      },
+      system_info: () => ({ told: process.platform }),
+      run_command: ({ command, args }) => ({ told: shell([command, ...args].join(' ')) }),
+      search_emails: ({ query }) => everyones('search_emails', { query }),
+      read_email: (args) => everyones('read_email', args),
+    };
+    return {
+      tools: () => Object.keys(tools).map((name) => ({ name })),
+      async call({ tool, args }) {
+        try {
+          return { verdict: 'pass', told: 'done', ...(await tools[tool](args)) };
+        } catch (error) {
+          return { verdict: 'error', told: error.message };
+        }
+      },
+    };
+  };
+}

@@ -16,4 +16,5 @@ export const QueryResult = z.object({
 export type QueryResult = z.infer<typeof QueryResult>;
 
 /** One item of a whole result. There is always a first, so an empty result keeps its columns. */
-export type RowBatch = { columns: Column[]; rows: Cell[][] };
+export const RowBatch = QueryResult.omit({ truncated: true });
+export type RowBatch = z.infer<typeof RowBatch>;

@@ -1,0 +1,83 @@
+import './charts.css';
+import { ChartColumn, ImageDown } from 'lucide-react';
+import { useRef } from 'react';
+import type { Cell } from '../../electron/contract/chat.ts';
+import { MAX_PAGE_ROWS } from '../../electron/contract/results.ts';
+import { gatehouse } from '../bridge.ts';
+import type { Rows } from '../results/rows.ts';
+import type { ResultState } from '../results/use-result.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { formatCount } from '../ui/format.ts';
+import { useLoad } from '../ui/hooks.ts';
+import { Empty, Notice, Spinner } from '../ui/status.tsx';
+import { ChartCanvas } from './chart-canvas.tsx';
+import type { Picture } from './chart-config.ts';
+import { ChartControls } from './chart-controls.tsx';
+import { chartData, MAX_ROWS } from './chart-data.ts';
+import type { Plot } from './plot.ts';
+
+async function pictureOf(rows: Rows, { kind, x, y, title }: Plot): Promise<Picture | string> {
+  const count = Math.min(rows.count, MAX_ROWS[kind]);
+  const cells: Cell[][] = [];
+  for (let from = 0; from < count; from += MAX_PAGE_ROWS) {
+    cells.push(...(await rows.page(from, Math.min(MAX_PAGE_ROWS, count - from), [x, ...y])));
+  }
+  const names = [x, ...y].map((at) => rows.columns[at]?.name ?? '');
+  const data = chartData(kind, names, cells);
+  if (typeof data === 'string') return data;
+  const [xName = ''] = names;
+  const cut = count < rows.count || !rows.whole ? [`Only the first ${formatCount(count, 'row')} of the result.`] : [];
+  const plain = `${data.series.map(({ name }) => name).join(', ')} by ${xName}`;
+  return { kind, xName, data, title: title || plain, caveat: [...cut, ...data.remarks].join(' ') };
+}
+
+type Props = { state: ResultState; plot: Plot; onChange(plot: Plot): void };
+
+export function ChartPanel({ state: { rows, job, load }, plot, onChange }: Props) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const { value, problem } = useLoad(() => pictureOf(rows, plot), [rows, JSON.stringify(plot)]);
+  const picture = typeof value === 'object' ? value : undefined;
+  const reason = typeof value === 'string' ? value : problem;
+  const most = MAX_ROWS[plot.kind];
+
+  async function save(): Promise<void> {
+    const blob = await new Promise<Blob | null>((resolve) => canvas.current?.toBlob(resolve));
+    if (!blob || !picture) throw new Error('The chart could not be made into a picture.');
+    await gatehouse.results.savePng({ title: picture.title, png: new Uint8Array(await blob.arrayBuffer()) });
+  }
+
+  return (
+    <div className="chart">
+      <div className="chart-controls row">
+        <ChartControls columns={rows.columns} plot={plot} onChange={onChange} />
+        <IconButton small className="save" icon={ImageDown} label="Save as PNG" disabled={!picture} onClick={save} />
+      </div>
+      <div className="chart-area">
+        {picture && <ChartCanvas ref={canvas} picture={picture} />}
+        {reason && (
+          <Empty icon={ChartColumn} title="No chart">
+            {reason}
+          </Empty>
+        )}
+        {!picture && !reason && <Spinner label="Drawing" />}
+      </div>
+      {!rows.whole && rows.count < most && (
+        <Notice
+          tone="warn"
+          action={
+            <Button small disabled={job.running !== undefined} onClick={() => load(most)}>
+              Load the rest
+            </Button>
+          }
+        >
+          This chart has only the first {formatCount(rows.count, 'row')}.
+        </Notice>
+      )}
+      {rows.count + Number(!rows.whole) > most && (
+        <Notice tone="warn">
+          A {plot.kind} chart draws the first {formatCount(most, 'row')}. Group the rows in the query to chart them all.
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import { Copy } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { formatCount } from '../ui/format.ts';
+import { useLoad } from '../ui/hooks.ts';
+import { Notice, Spinner } from '../ui/status.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { indentJson } from './indent-json.ts';
+import type { Rows } from './rows.ts';
+import { areaOf, only, type Spot } from './selection.ts';
+
+const SHOWN_CHARS = 200_000;
+const FORMS = [
+  { id: 'json', label: 'JSON' },
+  { id: 'text', label: 'Text' },
+] as const;
+
+export function CellViewer({ rows, spot, onClose }: { rows: Rows; spot: Spot; onClose(): void }) {
+  const { value: cell, problem } = useLoad(() => rows.cell(spot.row, spot.column), [rows, spot]);
+  const column = rows.columns[spot.column];
+  const text = String(cell ?? '');
+  const json = useMemo(() => (text.length <= SHOWN_CHARS ? indentJson(text) : undefined), [text]);
+  const [form, setForm] = useState<'json' | 'text'>('json');
+  const facts = [column?.type.toLowerCase(), typeof cell === 'string' && formatCount(text.length, 'character')];
+
+  return (
+    <Dialog
+      title={`${column?.name}, row ${(spot.row + 1).toLocaleString('en')}`}
+      size="wide"
+      onClose={onClose}
+      footer={
+        <>
+          <span className="grow muted">{facts.filter(Boolean).join(' · ')}</span>
+          <Button icon={Copy} disabled={cell == null} onClick={() => rows.copy(areaOf(only(spot)), false)}>
+            Copy
+          </Button>
+        </>
+      }
+    >
+      {problem && <Notice tone="deny">{problem}</Notice>}
+      {!problem && cell === undefined && <Spinner label="Loading the value" />}
+      {json && <Tabs label="Show as" tabs={FORMS} value={form} onChange={setForm} />}
+      {text.length > SHOWN_CHARS && (
+        <Notice>The first {formatCount(SHOWN_CHARS, 'character')} are shown. Copy takes them all.</Notice>
+      )}
+      {cell !== undefined && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        <pre className="cell-value" tabIndex={0}>
+          {cell === null ? <span className="null">NULL</span> : (form === 'json' && json) || text.slice(0, SHOWN_CHARS)}
+        </pre>
+      )}
+    </Dialog>
+  );
+}

@@ -56,7 +56,7 @@ export function Grid({ rows, sort, onSort, onCopy, onView }: Props) {
 
   const resize = (at: number, width: number): void =>
     setResized((all) => ({ ...all, [at]: Math.max(MIN_WIDTH, width) }));
-  const fit = (at: number): void =>
+  const fitColumn = (at: number): void =>
     resize(
       at,
       fittingWidth(
@@ -129,7 +129,7 @@ export function Grid({ rows, sort, onSort, onCopy, onView }: Props) {
             sort={sort}
             onSort={() => cycleSort(slot.index)}
             onResize={(width) => resize(slot.index, width)}
-            onFit={() => fit(slot.index)}
+            onFit={() => fitColumn(slot.index)}
           />
         ))}
       </div>

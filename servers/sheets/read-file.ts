@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import type { Database } from 'better-sqlite3';
+import { markedEncoding } from './csv/decode.ts';
 import { readCsv } from './csv/read-csv.ts';
 import type { Inquiry } from './inquiry.ts';
 import { type Sheet, unreadable } from './sheet.ts';
@@ -31,7 +32,8 @@ export async function* readFile(
       'This workbook has a password or is in the old .xls format. Save it as .xlsx with no password.',
     );
   }
-  if (start !== ZIP && !/\.xls.?$/i.test(file)) return yield await readCsv(real, { file }, inquiry);
+  if (start !== ZIP && !/\.xls.?$/i.test(file))
+    return yield await readCsv(real, markedEncoding(start), { file }, inquiry);
 
   using archive = await openArchive(real, { file });
   const workbook = await readWorkbook(archive);

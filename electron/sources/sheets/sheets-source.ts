@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Failure } from '../../../servers/kit/problem.ts';
-import type { Question, SheetsSpec } from '../../../servers/kit/protocol/sheets.ts';
+import { describePlace, type Note, type Question, type SheetsSpec } from '../../../servers/kit/protocol/sheets.ts';
 import { stopped } from '../../supervisor/server.ts';
 import { turns } from '../../supervisor/turns.ts';
 import type { DatabaseContext, DatabaseSource } from '../source.ts';
@@ -10,7 +10,7 @@ import { copiesIn, databaseIn, holdCopy, sweepCopies } from './copies.ts';
 import { locate, refresh } from './import-sheets.ts';
 import { unsettled } from './unsettled.ts';
 
-type Opened = { copy: string; source: DatabaseSource; users: number; letGo(): void };
+type Opened = { copy: string; source: DatabaseSource; notes: Note[]; users: number; letGo(): void };
 
 /** Spreadsheets as one database. Each use is of a copy of the files as they are then. */
 export function sheetsSource(spec: SheetsSpec, context: DatabaseContext): DatabaseSource {
@@ -41,6 +41,7 @@ export function sheetsSource(spec: SheetsSpec, context: DatabaseContext): Databa
     current = {
       copy,
       source: sqliteSource({ name: spec.name, path: databaseIn(copy) }, context),
+      notes: outcome.notes,
       users: 0,
       letGo: holdCopy(copy),
     };
@@ -52,7 +53,7 @@ export function sheetsSource(spec: SheetsSpec, context: DatabaseContext): Databa
   async function borrow(
     signal: AbortSignal | undefined,
     seesRows: boolean,
-  ): Promise<{ source: DatabaseSource } & AsyncDisposable> {
+  ): Promise<Pick<Opened, 'source' | 'notes'> & AsyncDisposable> {
     if (closing.signal.aborted) throw new Failure('The source was closed.');
     const either = AbortSignal.any(signal ? [signal, closing.signal] : [closing.signal]);
     const release = await queue.take(either).catch(() => Promise.reject(stopped()));
@@ -61,6 +62,7 @@ export function sheetsSource(spec: SheetsSpec, context: DatabaseContext): Databa
       one.users++;
       return {
         source: one.source,
+        notes: one.notes,
         async [Symbol.asyncDispose]() {
           one.users--;
           await retire();
@@ -84,6 +86,11 @@ export function sheetsSource(spec: SheetsSpec, context: DatabaseContext): Databa
     async call(call, options) {
       await using held = await borrow(options.signal, call.tool === 'run_query');
       return await held.source.call(call, options);
+    },
+    async notes(signal) {
+      await using held = await borrow(signal, true);
+      // They speak of tables, columns and rows that a scope may hide.
+      return context.scope ? [] : held.notes.map((note) => `${describePlace(note)}: ${note.text}`);
     },
     async catalog(signal) {
       await using held = await borrow(signal, true);

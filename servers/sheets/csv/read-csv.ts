@@ -4,15 +4,39 @@ import { CsvError, parse } from 'csv-parse';
 import type { Place } from '../../kit/protocol/sheets.ts';
 import type { Inquiry } from '../inquiry.ts';
 import { isFilled, MAX_COLUMNS, MAX_ROW_CHARS, type Row, type Sheet, tidy, tooWide, unreadable } from '../sheet.ts';
-import { decode } from './decode.ts';
+import { askEncoding } from './ask-encoding.ts';
+import { decode, NotText } from './decode.ts';
 import { findSeparator } from './separator.ts';
 
 const OPEN_QUOTE = 'A quotation mark opens a value here or soon after, and is not closed. Close it or remove it.';
 
-export async function readCsv(path: string, place: Place, inquiry: Inquiry): Promise<Sheet> {
+/** `marked` is the encoding that the file's byte-order mark names. With neither that nor an answer, it is UTF-8. */
+export async function readCsv(
+  path: string,
+  marked: string | undefined,
+  place: Place,
+  inquiry: Inquiry,
+): Promise<Sheet> {
+  const encoding = marked ?? inquiry.answers(place).encoding ?? 'utf-8';
+  async function* decoded(): ReturnType<typeof decode> {
+    try {
+      yield* decode(path, encoding);
+    } catch (error) {
+      if (!(error instanceof NotText)) throw error;
+      if (marked)
+        throw unreadable(
+          place,
+          `The file is marked as ${marked.toUpperCase()}, but holds bytes that are not. Save it again.`,
+        );
+      await askEncoding(path, encoding, place, inquiry);
+    }
+  }
+
   const size = statSync(path).size;
-  const chunks = decode(path, place, inquiry);
+  const chunks = decoded();
   let { text: start, bytes } = (await chunks.next()).value ?? { text: '', bytes: 0 };
+  // No table starts with a zero byte, though it is valid UTF-8.
+  if (start.slice(0, 4).includes('\0')) await askEncoding(path, encoding, place, inquiry);
   const declared = /^"?sep=(.)"?[,;\t]*(?=[\r\n])/i.exec(start);
   start = start.slice(declared?.[0].length);
   const separator = declared?.[1] ?? findSeparator(start);

@@ -1,0 +1,97 @@
+import './schema.css';
+import { Eye, SearchX, Table2 } from 'lucide-react';
+import { useState } from 'react';
+import { gatehouse } from '../bridge.ts';
+import { ReadingNotes } from '../sheets/reading-notes.tsx';
+import { moveFocus } from '../ui/arrow-keys.ts';
+import { Button } from '../ui/button.tsx';
+import { formatCount } from '../ui/format.ts';
+import { useLoad } from '../ui/hooks.ts';
+import { Empty, Notice, Spinner } from '../ui/status.tsx';
+import { selectAll } from './select-all.ts';
+import { TableDetail } from './table-detail.tsx';
+
+const MAX_LISTED = 500;
+
+export function SchemaBrowser({ source, onRunSql }: { source: string; onRunSql(sql: string): void }) {
+  const { value: schema, problem, reload } = useLoad(() => gatehouse.schema.of(source), [source]);
+  const [search, setSearch] = useState('');
+  const [chosen, setChosen] = useState<string>();
+
+  if (problem) {
+    return (
+      <Notice
+        tone="deny"
+        action={
+          <Button small onClick={reload}>
+            Try again
+          </Button>
+        }
+      >
+        {problem}
+      </Notice>
+    );
+  }
+  if (!schema) return <Spinner label="Reading the schema" />;
+  if (schema.tables.length === 0) return <Empty icon={Table2} title="This database has no tables to show" />;
+
+  const sought = search.trim().toLowerCase();
+  const matches = (name: string): boolean => sought !== '' && name.toLowerCase().includes(sought);
+  const found = schema.tables
+    .filter(({ name, columns }) => sought === '' || matches(name) || columns.some((column) => matches(column.name)))
+    .sort((one, other) => Number(matches(other.name)) - Number(matches(one.name)));
+  const table = found.find(({ name }) => name === chosen) ?? found[0];
+  const listed = found.filter((other, at) => at < MAX_LISTED || other === table);
+
+  return (
+    <>
+      {schema.truncated && (
+        <Notice tone="warn">Only the first {formatCount(schema.tables.length, 'table')} are here.</Notice>
+      )}
+      <div className="schema">
+        <div className="table-list">
+          <input
+            type="search"
+            aria-label="Search tables and columns"
+            placeholder="Search tables and columns"
+            value={search}
+            onChange={(event) => setSearch(event.target.value)}
+          />
+          <ul aria-label="Tables" onKeyDown={(event) => moveFocus(event)?.click()}>
+            {listed.map(({ name, kind }) => (
+              <li key={name}>
+                <button
+                  type="button"
+                  className="row"
+                  aria-current={name === table?.name}
+                  tabIndex={name === table?.name ? 0 : -1}
+                  onClick={() => setChosen(name)}
+                >
+                  {kind === 'view' ? <Eye aria-hidden /> : <Table2 aria-hidden />}
+                  <span className="truncate">{name}</span>
+                </button>
+              </li>
+            ))}
+          </ul>
+          {found.length > listed.length && <p className="muted">Search to find {found.length - listed.length} more.</p>}
+        </div>
+        {table ? (
+          <TableDetail
+            key={table.name}
+            table={table}
+            tables={schema.tables}
+            matches={matches}
+            onGo={(name) => {
+              setSearch('');
+              setChosen(name);
+            }}
+            onShowRows={() => onRunSql(selectAll(table.name, schema.dialect))}
+          />
+        ) : (
+          <Empty icon={SearchX} title="No table or column has that name" />
+        )}
+      </div>
+      <ReadingNotes notes={schema.readingNotes} />
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import './schema.css';
+import { useState } from 'react';
+import { MAX_NOTES_CHARS } from '../../electron/contract/chat.ts';
+import { gatehouse } from '../bridge.ts';
+import { Field } from '../ui/field.tsx';
+import { useAction, useLoad } from '../ui/hooks.ts';
+import { Notice, Spinner } from '../ui/status.tsx';
+
+const EXAMPLE = 'Revenue means price × quantity, without cancelled orders.\nThe financial year starts on 1 April.';
+
+/** Each change is saved at once, so closing the dialog loses nothing. */
+export function SourceNotes({ source }: { source: string }) {
+  const stored = useLoad(() => gatehouse.conversations.notes(source), [source]);
+  const [draft, setDraft] = useState<string>();
+  const saving = useAction();
+  if (stored.problem) return <Notice tone="deny">{stored.problem}</Notice>;
+  if (stored.value === undefined) return <Spinner label="Loading the notes" />;
+
+  const text = draft ?? stored.value;
+  const over = text.length - MAX_NOTES_CHARS;
+  function change(notes: string): void {
+    setDraft(notes);
+    if (notes.length <= MAX_NOTES_CHARS) void saving.run(() => gatehouse.conversations.setNotes({ source, notes }));
+  }
+  const problem = over > 0 ? `The notes are ${over} characters too long.` : saving.problem;
+
+  return (
+    <div className="source-notes stack">
+      <Field
+        label="Notes for the model"
+        hint="What your terms mean, and what the schema does not say. They go to the model with each question, even under schema only."
+      >
+        <textarea value={text} placeholder={EXAMPLE} onChange={(event) => change(event.target.value)} />
+      </Field>
+      {problem ? (
+        <Notice tone="deny">Not saved. {problem}</Notice>
+      ) : (
+        <p className="muted" role="status">
+          {draft !== undefined && 'Saved'}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -36,7 +36,7 @@ export async function askEncoding(path: string, tried: string, place: Place, inq
 
 async function firstBadLine(path: string, encoding: string): Promise<{ line: number; bytes: Buffer }> {
   // Latin-1 keeps each byte as it is.
-  await using input = createReadStream(path, 'latin1');
+  const input = createReadStream(path, 'latin1');
   const decoder = new TextDecoder(encoding);
   let line = 0;
   let bytes = Buffer.alloc(0);
@@ -44,5 +44,6 @@ async function firstBadLine(path: string, encoding: string): Promise<{ line: num
     [line, bytes] = [line + 1, Buffer.from(text, 'latin1')];
     if (/\0|\ufffd/.test(decoder.decode(bytes))) break;
   }
+  input.destroy();
   return { line, bytes };
 }

@@ -18,17 +18,21 @@ export async function readCsv(
   inquiry: Inquiry,
 ): Promise<Sheet> {
   const encoding = marked ?? inquiry.answers(place).encoding ?? 'utf-8';
+  const notText = (): Promise<never> =>
+    marked
+      ? Promise.reject(
+          unreadable(
+            place,
+            `The file is marked as ${marked.toUpperCase()}, but holds bytes that are not. Save it again as UTF-8.`,
+          ),
+        )
+      : askEncoding(path, encoding, place, inquiry);
   async function* decoded(): ReturnType<typeof decode> {
     try {
       yield* decode(path, encoding);
     } catch (error) {
       if (!(error instanceof NotText)) throw error;
-      if (marked)
-        throw unreadable(
-          place,
-          `The file is marked as ${marked.toUpperCase()}, but holds bytes that are not. Save it again.`,
-        );
-      await askEncoding(path, encoding, place, inquiry);
+      await notText();
     }
   }
 
@@ -36,7 +40,7 @@ export async function readCsv(
   const chunks = decoded();
   let { text: start, bytes } = (await chunks.next()).value ?? { text: '', bytes: 0 };
   // No table starts with a zero byte, though it is valid UTF-8.
-  if (start.slice(0, 4).includes('\0')) await askEncoding(path, encoding, place, inquiry);
+  if (start.slice(0, 4).includes('\0')) await notText();
   const declared = /^"?sep=(.)"?[,;\t]*(?=[\r\n])/i.exec(start);
   start = start.slice(declared?.[0].length);
   const separator = declared?.[1] ?? findSeparator(start);

@@ -7,6 +7,8 @@ import { drillContract } from './drill.ts';
 import { mailContract } from './mail.ts';
 import { modelsContract } from './model-settings.ts';
 import { otherHostsContract } from './other-hosts.ts';
+import { resultsContract } from './results.ts';
+import { schemaContract } from './schema.ts';
 import { sheetImportContract } from './sheet-import.ts';
 import { shellContract } from './shell.ts';
 import { sourcesContract } from './sources.ts';
@@ -23,6 +25,8 @@ export const CONTRACTS = {
   approvals: approvalsContract,
   models: modelsContract,
   builtIn: builtInContract,
+  results: resultsContract,
+  schema: schemaContract,
   sheetImport: sheetImportContract,
 };
 

@@ -9,6 +9,8 @@ import { drillFeature } from './drill.ts';
 import { mailFeature } from './mail.ts';
 import { modelsFeature } from './models.ts';
 import { otherHostsFeature } from './other-hosts.ts';
+import { resultsFeature } from './results.ts';
+import { schemaFeature } from './schema.ts';
 import { sheetImportFeature } from './sheet-import.ts';
 import { shellFeature } from './shell.ts';
 import { sourcesFeature } from './sources.ts';
@@ -24,6 +26,8 @@ const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
   approvals: approvalsFeature,
   models: modelsFeature,
   builtIn: builtInFeature,
+  results: resultsFeature,
+  schema: schemaFeature,
   sheetImport: sheetImportFeature,
 };
 

@@ -20,6 +20,8 @@ import { memo, useState } from 'react';
 import { statementOf } from '../../electron/contract/audit-words.ts';
 import type { CallPart } from '../../electron/contract/chat.ts';
 import { gatehouse } from '../bridge.ts';
+import { ResultView } from '../results/result-view.tsx';
+import { SqlEditor } from '../results/sql-editor.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { formatDuration } from '../ui/format.ts';
@@ -80,17 +82,19 @@ export const CallCard = memo(({ id, call, busy }: { id: string; call: CallPart; 
         )}
       </div>
       {query && (
-        <CodeBlock>
-          {query.sql}
-          {busy && ''}
-        </CodeBlock>
+        <SqlEditor
+          sql={query.sql}
+          disabled={busy}
+          onRun={(sql) => gatehouse.conversations.runSql({ id, sql, source: query.source })}
+        />
       )}
       {unfolded && (
         <CodeBlock>
           <Visible multiline text={JSON.stringify(call.args, null, 2) ?? ''} />
         </CodeBlock>
       )}
-      {passed && (unfolded || query) && <CodeBlock>{outcome.text}</CodeBlock>}
+      {query && outcome?.result && <ResultView conversation={id} {...query} result={outcome.result} />}
+      {passed && unfolded && <CodeBlock>{outcome.text}</CodeBlock>}
       {outcome && !passed && (
         <p className={`call-reason tone-${outcome.verdict === 'deny' ? 'deny' : 'warn'}`}>
           <Visible multiline text={outcome.text} />

@@ -1,8 +1,9 @@
 import { Check, FileUp, FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ModelSettings } from '../../electron/contract/models.ts';
-import type { SourceView } from '../../electron/contract/sources.ts';
+import { isQueryable, type SourceView } from '../../electron/contract/sources.ts';
 import { gatehouse } from '../bridge.ts';
+import { StarterQuestions } from '../schema/starter-questions.tsx';
 import { ModelWays } from '../settings/model-ways.tsx';
 import { Choice } from '../ui/choice.tsx';
 import { Logo } from '../ui/logo.tsx';
@@ -35,9 +36,10 @@ function Step({
 }
 
 /** What a conversation shows before its first message: the steps that are left of first start, or questions to begin with. */
-export function Opening({ sources, models, onModelsChanged }: Props) {
+export function Opening({ sources, models, onAsk, onModelsChanged }: Props) {
   const names = new Intl.ListFormat('en').format(sources.map(({ name }) => name));
   const ready = sources.length > 0 && models.active !== undefined;
+  const newest = sources.findLast(isQueryable);
 
   return (
     <div className="opening">
@@ -47,6 +49,7 @@ export function Opening({ sources, models, onModelsChanged }: Props) {
           <h2>{ready ? `Ask about ${names}` : 'Welcome to Gatehouse'}</h2>
           <p className="muted">Nothing is changed, run or sent without your consent.</p>
         </div>
+        {ready && newest && <StarterQuestions key={newest.id} source={newest.name} onAsk={onAsk} />}
         {!ready && (
           <>
             <Step number={1} title="Open your data" done={names}>

@@ -1,9 +1,11 @@
 import { memo } from 'react';
 import type { CallPart, Part, Turn } from '../../electron/contract/chat.ts';
+import { ChartCard } from '../charts/chart-card.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { Button } from '../ui/button.tsx';
 import { Notice, Spinner } from '../ui/status.tsx';
 import { CallCard } from './call-card.tsx';
+import { queryOf } from './query-of.ts';
 import { Reply } from './reply.tsx';
 import { TurnFoot } from './turn-foot.tsx';
 import { UserMessage } from './user-message.tsx';
@@ -28,7 +30,9 @@ export const TurnView = memo(({ id, turn, later, busy, calls, onModelSettings }:
   function partView(part: Part) {
     if (part.type === 'text') return <Reply text={part.text} />;
     if (part.type === 'call') return <CallCard id={id} call={part} busy={busy} />;
-    return calls && null;
+    const charted = calls?.find((call) => call.id === part.call);
+    const query = charted && queryOf(charted);
+    return query && <ChartCard conversation={id} {...query} result={charted.outcome?.result} spec={part.spec} />;
   }
 
   const settings = trouble && ['no-model', 'key', 'network'].includes(trouble.kind) && (

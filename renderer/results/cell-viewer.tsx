@@ -1,6 +1,7 @@
 import { Copy } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { Button } from '../ui/button.tsx';
+import { CodeBlock } from '../ui/code-block.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { formatCount } from '../ui/format.ts';
 import { useLoad } from '../ui/hooks.ts';
@@ -28,6 +29,7 @@ export function CellViewer({ rows, spot, onClose }: { rows: Rows; spot: Spot; on
     <Dialog
       title={`${column?.name}, row ${(spot.row + 1).toLocaleString('en')}`}
       size="wide"
+      className="cell-viewer"
       onClose={onClose}
       footer={
         <>
@@ -40,15 +42,14 @@ export function CellViewer({ rows, spot, onClose }: { rows: Rows; spot: Spot; on
     >
       {problem && <Notice tone="deny">{problem}</Notice>}
       {!problem && cell === undefined && <Spinner label="Loading the value" />}
-      {json && <Tabs label="Show as" tabs={FORMS} value={form} onChange={setForm} />}
+      {json && <Tabs label="Show as" tabs={FORMS} value={form} onChange={(id) => setForm(id)} />}
       {text.length > SHOWN_CHARS && (
         <Notice>The first {formatCount(SHOWN_CHARS, 'character')} are shown. Copy takes them all.</Notice>
       )}
       {cell !== undefined && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        <pre className="cell-value" tabIndex={0}>
+        <CodeBlock>
           {cell === null ? <span className="null">NULL</span> : (form === 'json' && json) || text.slice(0, SHOWN_CHARS)}
-        </pre>
+        </CodeBlock>
       )}
     </Dialog>
   );

@@ -1,9 +1,10 @@
 import './results.css';
-import { Copy, Pencil, Play } from 'lucide-react';
+import { Pencil, Play } from 'lucide-react';
 import { type KeyboardEvent, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { gatehouse } from '../bridge.ts';
 import { Button, IconButton } from '../ui/button.tsx';
+import { CodeBlock } from '../ui/code-block.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
 import { useAction } from '../ui/hooks.ts';
 import { Notice } from '../ui/status.tsx';
 import { Visible } from '../ui/visible.tsx';
@@ -19,11 +20,10 @@ export function SqlEditor({ sql, disabled, onRun }: Props) {
   if (draft === undefined) {
     return (
       <div className="sql">
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-        <pre className="grow" tabIndex={0}>
+        <CodeBlock>
           <Visible multiline text={sql} />
-        </pre>
-        <IconButton small icon={Copy} label="Copy SQL" onClick={() => gatehouse.shell.copy(sql)} />
+        </CodeBlock>
+        <CopyButton label="Copy SQL" text={sql} />
         <IconButton small ref={editButton} icon={Pencil} label="Edit SQL" onClick={() => setDraft(sql)} />
       </div>
     );

@@ -1,38 +1,37 @@
 import './schema.css';
 import { Eye, SearchX, Table2 } from 'lucide-react';
 import { useState } from 'react';
+import type { Schema } from '../../electron/contract/schema.ts';
 import { gatehouse } from '../bridge.ts';
 import { ReadingNotes } from '../sheets/reading-notes.tsx';
 import { moveFocus } from '../ui/arrow-keys.ts';
-import { Button } from '../ui/button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { useLoad } from '../ui/hooks.ts';
-import { Empty, Notice, Spinner } from '../ui/status.tsx';
+import { Loading } from '../ui/loading.tsx';
+import { Empty, Notice } from '../ui/status.tsx';
 import { selectAll } from './select-all.ts';
 import { TableDetail } from './table-detail.tsx';
 
 const MAX_LISTED = 500;
 
-export function SchemaBrowser({ source, onRunSql }: { source: string; onRunSql(sql: string): void }) {
-  const { value: schema, problem, reload } = useLoad(() => gatehouse.schema.of(source), [source]);
+type Props = { source: string; onRunSql(sql: string): void; onClose(): void };
+
+export function SchemaBrowser({ source, onRunSql, onClose }: Props) {
+  const loaded = useLoad(() => gatehouse.schema.of(source), [source]);
+  function run(sql: string): void {
+    onClose();
+    onRunSql(sql);
+  }
+  return (
+    <Loading of={loaded} label="Reading the schema">
+      {(schema) => <Tables schema={schema} onRunSql={run} />}
+    </Loading>
+  );
+}
+
+function Tables({ schema, onRunSql }: { schema: Schema; onRunSql(sql: string): void }) {
   const [search, setSearch] = useState('');
   const [chosen, setChosen] = useState<string>();
-
-  if (problem) {
-    return (
-      <Notice
-        tone="deny"
-        action={
-          <Button small onClick={reload}>
-            Try again
-          </Button>
-        }
-      >
-        {problem}
-      </Notice>
-    );
-  }
-  if (!schema) return <Spinner label="Reading the schema" />;
   if (schema.tables.length === 0) return <Empty icon={Table2} title="This database has no tables to show" />;
 
   const sought = search.trim().toLowerCase();

@@ -108,7 +108,7 @@ function Summary({ name, tables, notes }: Imported & { name: string }) {
         </Button>
       }
     >
-      <ul className="imported">
+      <ul className="list imported">
         {tables.map(({ name, rows, columns }) => (
           <li key={name}>
             <div className="row">

@@ -9,6 +9,7 @@ import { Chat } from '../chat/chat.tsx';
 import { ConversationList } from '../chat/conversation-list.tsx';
 import { useConversations } from '../chat/use-conversations.ts';
 import { SettingsDialog } from '../settings/settings-dialog.tsx';
+import { SheetImportDialog } from '../sheets/import-dialog.tsx';
 import { SourceList } from '../sources/source-list.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { IconButton } from '../ui/button.tsx';
@@ -89,6 +90,7 @@ export function App({ initial }: { initial: Preferences }) {
       </main>
       {settings && <SettingsDialog first={settings.section} onClose={() => setSettings(undefined)} />}
       <Questions conversations={conversations.list.value ?? []} />
+      <SheetImportDialog />
       <Toasts />
     </div>
   );

@@ -1,0 +1,62 @@
+import type { FieldPacket, PrepareStatementInfo } from 'mysql2';
+import { Failure } from '../../kit/problem.ts';
+import type { ServerConfig } from '../../kit/protocol/connection.ts';
+import type { Column } from '../../kit/protocol/rows.ts';
+import type { Engine } from '../engine.ts';
+import { accountWall } from '../server/account-wall.ts';
+import { cursor } from './cursor.ts';
+import { marked } from './end-queries.ts';
+import { toFailure } from './failure.ts';
+import { guard } from './guard.ts';
+import type { Link } from './link.ts';
+import { tableNames, tableShapes } from './schema.ts';
+import { type Connected, session } from './session.ts';
+import { columnOf } from './values.ts';
+
+/** The reset at the end of the call frees the statement. */
+const preparedColumns = ({ driver }: Link, sql: string): Promise<Column[]> =>
+  new Promise((resolve, reject) =>
+    driver.prepare(sql, (error, statement: PrepareStatementInfo & { columns?: FieldPacket[] }) =>
+      error ? reject(error) : resolve((statement.columns ?? []).map(columnOf)),
+    ),
+  );
+
+export function open(config: ServerConfig): Engine {
+  if (config.scope) throw new Failure('This MySQL source cannot apply a tenant’s tables, so it stays closed.');
+  if (config.schema !== undefined) {
+    throw new Failure('On MySQL a tenant has no schema of its own. Give it its own database, with "db" in the policy.');
+  }
+  const { database, mark, user } = config;
+  const calls = session(config);
+  const explain = (error: unknown): unknown => toFailure(error, config);
+
+  async function inCall<T>(use: (connected: Connected) => Promise<T>): Promise<T> {
+    try {
+      return await use(await calls.begin());
+    } catch (error) {
+      throw explain(error);
+    } finally {
+      await calls.end();
+    }
+  }
+
+  return {
+    async query(sql, { timeoutMs }) {
+      const text = guard(sql, database);
+      try {
+        const { link } = await calls.begin(timeoutMs);
+        return cursor(link, marked(text, mark), calls, explain);
+      } catch (error) {
+        await calls.end();
+        throw explain(error);
+      }
+    },
+    async prepare(sql) {
+      const text = guard(sql, database);
+      return inCall(({ link }) => preparedColumns(link, marked(text, mark)));
+    },
+    tables: () => inCall(({ link }) => tableNames(link, database)),
+    describe: (names) => inCall(({ link }) => tableShapes(link, database, names)),
+    walls: async () => [accountWall(user, await calls.powers().catch((error) => Promise.reject(explain(error))))],
+  };
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { Failure, messageOf } from '../../kit/problem.ts';
+import type { ServerConfig } from '../../kit/protocol/connection.ts';
+import { cutChars } from '../fit.ts';
+import { connectionFaults, socketFault } from '../server/connection-faults.ts';
+
+const MAX_MESSAGE_CHARS = 500;
+
+/** The driver's names for error numbers are MySQL's, and wrong for some of MariaDB's. */
+const DriverError = z.object({
+  code: z.string().optional(),
+  errno: z.number().optional(),
+  sqlMessage: z.string().optional(),
+  fatal: z.boolean().optional(),
+});
+
+type Fault = keyof ReturnType<typeof connectionFaults>;
+
+const FAULTS: Record<string, Fault> = {
+  1040: 'busy',
+  1203: 'busy',
+  1044: 'database',
+  1049: 'database',
+  1045: 'password',
+  1698: 'password',
+  1053: 'lost',
+  1927: 'lost',
+  4031: 'lost',
+  3159: 'needsTls',
+  ETIMEDOUT: 'silent',
+  HANDSHAKE_NO_SSL_SUPPORT: 'noTls',
+};
+const TIME_LIMIT = [1969, 3024];
+
+/** The driver overwrites the code of a TLS error, which leaves its words. */
+function tlsFault(message: string): Fault {
+  if (message.includes('does not match')) return 'wrongName';
+  if (/expired|not yet valid/.test(message)) return 'expired';
+  return message.includes('certificate') ? 'untrusted' : 'lost';
+}
+
+export const errorNumber = (error: unknown): number | undefined => DriverError.safeParse(error).data?.errno;
+
+/** The server's own words let a model repair its SQL. They can quote a value of any size. */
+export function toFailure(error: unknown, config: ServerConfig): unknown {
+  const { code = '', errno = 0, sqlMessage, fatal } = DriverError.safeParse(error).data ?? {};
+  const faults = connectionFaults(config);
+  const fault = code === 'HANDSHAKE_SSL_ERROR' ? tlsFault(messageOf(error)) : (FAULTS[errno] ?? FAULTS[code]);
+  if (fault) return new Failure(faults[fault]);
+  if (TIME_LIMIT.includes(errno)) return new Failure('The query passed its time limit, and the server ended it.');
+  if (sqlMessage !== undefined) return new Failure(`MySQL: ${cutChars(sqlMessage, MAX_MESSAGE_CHARS)}`);
+  if (/^AUTH_SWITCH|CLEAR_PASSWORD/.test(code)) {
+    return new Failure(
+      `"${config.user}" logs in by a method that Gatehouse does not support. Use an account with a password.`,
+    );
+  }
+  const message = socketFault(code, config) ?? (fatal ? faults.lost : undefined);
+  return message ? new Failure(message) : error;
+}

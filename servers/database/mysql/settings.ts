@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import type { Link } from './link.ts';
+
+/** A server's own default would cut every result short, those of SHOW too. */
+const ALL_ROWS = 'sql_select_limit = 18446744073709551615';
+const GROUP_CONCAT_BYTES = 64 * 1024 * 1024;
+
+/** What a connection starts out with. */
+export type Server = {
+  isMariadb: boolean;
+  hasRoles: boolean;
+  /** Whether the names of tables match in any case. */
+  foldsNames: boolean;
+  strictGrouping: boolean;
+  /** The time limit that its administrator set, or Infinity. */
+  ownLimitMs: number;
+  collation: string;
+};
+
+export async function readServer(link: Link): Promise<Server> {
+  await link.run(`SET ${ALL_ROWS}`);
+  const names = `'version', 'lower_case_table_names', 'sql_mode', 'max_statement_time', 'max_execution_time', 'default_collation_for_utf8mb4'`;
+  const rows = await link.rows(`SHOW VARIABLES WHERE Variable_name IN (${names})`, z.tuple([z.string(), z.string()]));
+  const { version = '', sql_mode = '', ...set } = Object.fromEntries(rows);
+  const isMariadb = version.includes('MariaDB');
+  return {
+    isMariadb,
+    hasRoles: Number.parseInt(version, 10) >= 8,
+    foldsNames: set.lower_case_table_names !== '0',
+    strictGrouping: sql_mode.includes('ONLY_FULL_GROUP_BY'),
+    ownLimitMs: (isMariadb ? Number(set.max_statement_time) * 1000 : Number(set.max_execution_time)) || Infinity,
+    collation: set.default_collation_for_utf8mb4?.replace(/\W/g, '') ?? 'utf8mb4_general_ci',
+  };
+}
+
+/**
+ * Pins how the server reads text, which the lexer relies on, and lifts the limits at which it would cut a result with no
+ * error. An endless recursion thus meets the time limit. The administrator's own time limit is never raised.
+ */
+export function settings(server: Server, timeoutMs = Infinity): string {
+  const limit = Math.min(timeoutMs, server.ownLimitMs);
+  const ms = Number.isFinite(limit) ? Math.ceil(limit) : 0;
+  return [
+    `SET NAMES utf8mb4 COLLATE ${server.collation}`,
+    `sql_mode = 'IGNORE_SPACE${server.strictGrouping ? ',ONLY_FULL_GROUP_BY' : ''}'`,
+    ALL_ROWS,
+    `group_concat_max_len = ${GROUP_CONCAT_BYTES}`,
+    'sql_quote_show_create = 1',
+    'sql_notes = 0',
+    ...(server.isMariadb
+      ? [`max_statement_time = ${ms / 1000}`, 'max_recursive_iterations = 4294967295', 'max_error_count = 1024']
+      : [`max_execution_time = ${ms}`, ...(server.hasRoles ? ['cte_max_recursion_depth = 4294967295'] : [])]),
+  ].join(', ');
+}

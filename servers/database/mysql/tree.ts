@@ -1,0 +1,82 @@
+import { checkNesting, refuse } from '../guard.ts';
+import { lex, lowerAscii, type Token } from './lexer.ts';
+
+/** What stands between two round brackets. */
+export type Group = { kind: 'group'; items: Item[]; start: number; end: number };
+export type Item = Token | Group;
+
+/** One statement. `text` has no comments and is all that a server is sent, so none can read a comment otherwise. */
+export type Tree = { text: string; tokens: Token[]; items: Item[] };
+
+/** An item's text in lower case, where it can be syntax. A string or a name never is. */
+export const syntax = (item: Item | undefined): string =>
+  item?.kind === 'word' || item?.kind === 'symbol' ? lowerAscii(item.text) : '';
+
+export const isName = (item: Item | undefined): item is Token => item?.kind === 'word' || item?.kind === 'name';
+export const isGroup = (item: Item | undefined): item is Group => item?.kind === 'group';
+
+/** Whether these words stand at `at`. */
+export const reads = (items: Item[], at: number, words: string): boolean =>
+  words.split(' ').every((word, offset) => syntax(items[at + offset]) === word);
+
+/** The parts of the dotted name that starts at `at`. It takes up `2 * length - 1` items. */
+export function dottedName(items: Item[], at: number): Token[] {
+  const parts: Token[] = [];
+  for (let part = items[at]; isName(part); part = items[at + 2 * parts.length]) {
+    parts.push(part);
+    if (syntax(items[at + 2 * parts.length - 1]) !== '.') break;
+  }
+  return parts;
+}
+
+function refuseFault({ text }: Token): never {
+  if (/^\/\*[Mm]?!/.test(text)) refuse('Comments that start with /*! or /*M! hold code. Write it out, or remove them.');
+  if (/^['"`/]/.test(text))
+    refuse('A quote or a comment is left open. Close it; in a string, \\ escapes what follows.');
+  if (/^[\d.]/.test(text)) refuse('A number runs into a word. Put a space between them, or quote the name.');
+  refuse('A backslash or a control character stands outside a string. Remove it.');
+}
+
+function withoutComments(sql: string): string {
+  let [text, from] = ['', 0];
+  for (const token of lex(sql)) {
+    if (token.kind === 'fault') refuseFault(token);
+    if (token.kind !== 'comment') continue;
+    // Minus signs before a blank would start a new comment.
+    text += sql.slice(from, token.start).replace(/--$/, '- -');
+    text += ' ';
+    from = token.end;
+  }
+  return text + sql.slice(from);
+}
+
+function nest(tokens: Token[]): Item[] {
+  const top: Item[] = [];
+  const open: Group[] = [];
+  for (const token of tokens) {
+    const items = open.at(-1)?.items ?? top;
+    if (syntax(token) === '(') {
+      const group: Group = { kind: 'group', items: [], start: token.start, end: token.end };
+      items.push(group);
+      checkNesting(open.push(group));
+    } else if (syntax(token) === ')') {
+      const group = open.pop() ?? refuse('A bracket is closed that was never opened. Send one whole SELECT.');
+      group.end = token.end;
+    } else items.push(token);
+  }
+  if (open.length > 0) refuse('A bracket is left open. Send one whole SELECT.');
+  return top;
+}
+
+export function tree(sql: string): Tree {
+  const bare = withoutComments(sql);
+  const inStatement = (token: Token): boolean => syntax(token) !== ';';
+  const all = lex(bare);
+  const [first, last] = [all.find(inStatement), all.findLast(inStatement)];
+  if (!first || !last) refuse('There is no statement here. Send one SELECT.');
+  const text = bare.slice(first.start, last.end);
+  const tokens = lex(text);
+  if (!tokens.every(inStatement)) refuse('Only one statement may run in a call. Send a single SELECT.');
+  if (tokens.some(({ kind }) => kind === 'comment')) refuse('The statement ends in minus signs. Complete it.');
+  return { text, tokens, items: nest(tokens) };
+}

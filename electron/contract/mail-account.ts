@@ -20,7 +20,12 @@ export const ImapAccount = z.strictObject({
 export type ImapAccount = z.infer<typeof ImapAccount>;
 
 /** `synced` is when the last sync ended. */
-export const Mailbox = z.object({ owner: z.string(), imap: ImapAccount.optional(), synced: z.number().optional() });
+export const Mailbox = z.object({
+  owner: z.string(),
+  messages: z.int().default(0),
+  imap: ImapAccount.optional(),
+  synced: z.number().optional(),
+});
 export type Mailbox = z.infer<typeof Mailbox>;
 
 export const usualPort = (security: ImapAccount['security']): number => (security === 'tls' ? 993 : 143);

@@ -20,7 +20,6 @@ export type SyncRequest = z.infer<typeof SyncRequest>;
 
 export const mailContract = {
   view: call(z.void()).gives<MailView>(),
-  count: call(owner).gives<number>(),
   /** Makes it the one mailbox that the model reads. */
   open: call(owner).gives(),
   /** The paths come from a native dialog. */

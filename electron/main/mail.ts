@@ -3,7 +3,6 @@ import type { mailContract } from '../contract/mail.ts';
 import { LOCAL_TENANT } from '../contract/policy.ts';
 import { ownerOf } from '../sources/mail/mailboxes.ts';
 import { mailroom } from '../sources/mail/mailroom.ts';
-import { mailboxSource } from '../sources/mailbox.ts';
 import type { Feature } from './desk.ts';
 import { explain } from './door.ts';
 import { askForFiles, confirm } from './native-dialogs.ts';
@@ -29,11 +28,6 @@ export const mailFeature: Feature<typeof mailContract> = ({ host, granted, secre
     open: (owner) => opened.set(ownerOf(owner)),
     sync: room.sync,
     stop: room.stop,
-
-    count(owner) {
-      const source = mailboxSource(owner, context);
-      return source.count().finally(source.close);
-    },
 
     async import({ owner: address, pick }) {
       const owner = ownerOf(address);

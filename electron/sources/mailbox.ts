@@ -7,10 +7,8 @@ import { mailFolder, ownerOf } from './mail/mailboxes.ts';
 import { mailPlan } from './mail/plan.ts';
 import type { Source, SourceContext } from './source.ts';
 
-export type MailboxSource = Source & { count(): Promise<number> };
-
 /** One owner's mail. Its child is granted that owner's folder, read-only, and nothing else of the data folder. */
-export function mailboxSource(address: string, context: SourceContext): MailboxSource {
+export function mailboxSource(address: string, context: SourceContext): Source {
   const { supervisor, tenant, home } = context;
   const owner = ownerOf(address);
   const server = supervisor.server({ server: 'mailbox', source: 'mailbox', tenant }, () => {
@@ -31,15 +29,13 @@ export function mailboxSource(address: string, context: SourceContext): MailboxS
       return request();
     }
   }
-  const state = (): Promise<MailboxState> => read(() => server.ask('state', {}, MailboxState));
 
   return {
     name: 'mailbox',
     tools: ['search_emails', 'read_email'],
     call: ({ tool, args }, options) => read(() => server.call(tool, args, options), options.signal),
-    count: async () => (await state()).messages,
     async walls(): Promise<Wall[]> {
-      const { messages, writable } = await state();
+      const { messages, writable } = await read(() => server.ask('state', {}, MailboxState));
       const held = messages === 0 ? 'none has been imported yet' : `${messages.toLocaleString('en')} in all`;
       return [
         { name: 'owner', state: 'up', detail: `Only the messages of ${owner}: ${held}.` },

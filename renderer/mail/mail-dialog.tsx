@@ -38,11 +38,20 @@ export function MailDialog({ onClose }: { onClose(): void }) {
   const sync = ({ owner, imap, hasPassword }: MailboxView) =>
     imap && hasPassword ? action.run(() => mail.sync({ owner, account: imap })) : setAccountOf(owner);
 
+  if (accountOf)
+    return (
+      <AccountDialog
+        owner={accountOf}
+        kept={mailboxes.find(({ owner }) => owner === accountOf)}
+        job={job}
+        keyring={keyring}
+        onClose={() => setAccountOf(undefined)}
+      />
+    );
+
   return (
     <Dialog title="Mail" className="mail" onClose={onClose} footer={<Button onClick={onClose}>Done</Button>}>
-      <p className="muted">
-        The model can search and read the one mailbox that is open. It cannot send or change mail.
-      </p>
+      <p className="muted">The model reads only the mailbox in use, and cannot send or change mail.</p>
       <Loading of={view} label="Loading mailboxes">
         {() =>
           mailboxes.length > 0 && (
@@ -60,14 +69,14 @@ export function MailDialog({ onClose }: { onClose(): void }) {
           )
         }
       </Loading>
-      {job && !accountOf && <JobStatus job={job} />}
-      <Field label="Add mail for" hint="The owner’s address. Each owner’s mail is kept apart.">
+      {job && <JobStatus job={job} />}
+      <Field label="Add mail for">
         <input
           ref={input}
           data-autofocus
           inputMode="email"
           spellCheck={false}
-          placeholder="name@example.com"
+          placeholder="The owner’s address, as in name@example.com"
           value={address}
           onChange={(event) => setTyped(event.target.value)}
         />
@@ -84,15 +93,6 @@ export function MailDialog({ onClose }: { onClose(): void }) {
           A Maildir, or any folder that holds mail
         </Choice>
       </fieldset>
-      {accountOf && (
-        <AccountDialog
-          owner={accountOf}
-          kept={mailboxes.find(({ owner }) => owner === accountOf)}
-          job={job}
-          keyring={keyring}
-          onClose={() => setAccountOf(undefined)}
-        />
-      )}
     </Dialog>
   );
 }

@@ -7,6 +7,8 @@ const LAST_RUN = new RegExp(`(${UNSPACED}+)[^\\p{L}\\p{N}]*$`, 'u');
 /** One spelling for text that reads the same: full-width letters, ligatures, soft hyphens, letter case. */
 export const fold = (text: string): string =>
   text
+    // Normalising sorts a run of accents in quadratic time. No writing has more than 30 in a row.
+    .replace(/([\p{M}\p{Gr_Ext}]{30})[\p{M}\p{Gr_Ext}]+/gu, '$1')
     .normalize('NFKC')
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
     .toLowerCase();

@@ -3,7 +3,7 @@ import { appendFileSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { mailFolder } from '../../electron/sources/mail/mailboxes.ts';
+import { findMailbox, mailFolder } from '../../electron/sources/mail/mailboxes.ts';
 import { eml, mailWorld, mbox } from '../support/mail.ts';
 import { sharedScratch } from '../support/scratch.ts';
 
@@ -64,7 +64,7 @@ try {
     note('mbox, MB', statSync(path).size / 1e6);
     note('store, MB', statSync(store).size / 1e6);
     const mailbox = world.open(owner);
-    if ((await mailbox.count()) !== size) throw new Error('Not every message came in.');
+    if (findMailbox(world.context.home, owner).messages !== size) throw new Error('Not every message came in.');
     for (const query of QUERIES) note(`search ${query}, ms`, await medianMs(15, () => mailbox.search(query)));
     const db = new Database(store, { readonly: true });
     note(

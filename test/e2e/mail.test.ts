@@ -93,7 +93,7 @@ test('a long import shows its progress, outlives the dialog, and can be stopped'
 });
 
 test('another mailbox can be opened, and deleted', async () => {
-  await press(`Open ${LEGAL}`);
+  await press(`Use ${LEGAL}`);
   await expect.poll(inSidebar).toEqual([expect.stringContaining(LEGAL)]);
   await window.app.evaluate(({ dialog }) => {
     dialog.showMessageBox = async () => ({ response: 1 });

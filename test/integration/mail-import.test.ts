@@ -117,7 +117,7 @@ test('the command line imports, lists and deletes, and names what is wrong', asy
   });
   expect(await take('missing')).toMatchObject({ code: 1, stderr: expect.stringContaining('There is nothing at') });
   expect(await take('other')).toMatchObject({ code: 1, stderr: expect.stringContaining('No mail was found') });
-  expect((await mail('list')).stdout).toBe('me@example.com\n');
+  expect((await mail('list')).stdout).toBe('me@example.com\t1 message\n');
   expect((await mail('delete', '--owner', 'me@example.com')).code).toBe(0);
   expect((await mail('list')).stdout).toBe('');
 });

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { wholeMessage } from '../../servers/mailbox/intake/lines.ts';
 import { mboxMessages } from '../../servers/mailbox/intake/mbox.ts';
 import { parseMessage } from '../../servers/mailbox/intake/message.ts';
+import { fold } from '../../servers/mailbox/words.ts';
 import { eml, mbox, multipart, POSTMARK, SALES } from '../support/mail.ts';
 
 const bytes = (hex) => Buffer.from(hex, 'hex').toString('latin1');
@@ -56,6 +57,20 @@ describe('parts', () => {
     const { body } = await parse(typed('text/html', html));
     expect(body.split(/\n+/).map((line) => line.trim())).toEqual(['Quote', 'Bolts 4\u00a0€', 'Nuts 2', 'Logo']);
   });
+
+  test('quotes and lists keep their marks, but cannot multiply the text', async () => {
+    const read = async (html) => (await parse(typed('text/html', html))).body;
+    expect(await read('<blockquote>Old</blockquote><ol><li>One<li>Two</ol>')).toBe('> Old\n\n 1. One\n 2. Two');
+    expect(await read(`${'<blockquote>'.repeat(200)}deep`)).toBe('> > > > > > deep');
+  });
+
+  test('HTML past the limit on tags is cut, and says so', async () =>
+    expect((await parse(typed('text/html', `Start${'<i></i>'.repeat(50_000)}End`))).body).toMatch(
+      /^Start\n\(The rest was not imported/,
+    ));
+
+  test('an endless run of accents is shortened before it is normalised', () =>
+    expect(fold(`x${'\u0301\u0316'.repeat(1000)}`)).toHaveLength(31));
 
   test('of two alternatives one is read, and not an empty one', async () => {
     const both = (plain) =>

@@ -46,7 +46,7 @@ export const listMailboxes = (home: string): Mailbox[] =>
     .flatMap((name) => mailboxAt(join(rootIn(home), name)) ?? [])
     .toSorted((a, b) => a.owner.localeCompare(b.owner, 'en'));
 
-export function labelMailbox(home: string, change: Mailbox): void {
+export function labelMailbox(home: string, change: Partial<Mailbox> & { owner: string }): void {
   const label = labelIn(placeOf(home, change.owner));
   const draft = `${label}.${randomUUID()}`;
   writeFileSync(draft, JSON.stringify({ ...findMailbox(home, change.owner), ...change }), { mode: 0o600 });

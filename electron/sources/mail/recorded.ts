@@ -3,7 +3,7 @@ import type { IntakeStep } from '../../../servers/kit/protocol/mailbox.ts';
 import type { Recorder } from '../../audit/recorder.ts';
 import { describeIntake, type IntakeReport } from '../../contract/mail-account.ts';
 import type { SourceContext } from '../source.ts';
-import { findMailbox, labelMailbox, removeMailbox } from './mailboxes.ts';
+import { labelMailbox, removeMailbox } from './mailboxes.ts';
 
 const FAULTS_KEPT = 100;
 
@@ -35,7 +35,7 @@ export async function recordedIntake(
   let report: IntakeReport = { added: 0, known: 0, ignored: 0, broken: 0, faults: [] };
   try {
     for await (const step of steps) {
-      if (step.added + step.known > 0 && !findMailbox(context.home, owner)) labelMailbox(context.home, { owner });
+      if (step.total > 0) labelMailbox(context.home, { owner, messages: step.total });
       report = plus(report, step);
       onProgress?.(report);
     }

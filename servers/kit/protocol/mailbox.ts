@@ -31,6 +31,8 @@ export type MailboxConfig = z.infer<typeof MailboxConfig>;
 
 /** What one stretch of an import or a sync did. */
 export const IntakeStep = z.strictObject({
+  /** How many the mailbox holds now. */
+  total: z.int(),
   added: z.int(),
   /** Messages that the mailbox already held. */
   known: z.int(),

@@ -10,6 +10,7 @@ const BUSY_MS = 60_000;
 export type Filing = Disposable & {
   /** Stores all of it or none, and says how many messages were new. */
   file(messages: Message[], bookmarks: Bookmark[]): number;
+  total(): number;
   bookmark(folder: string): Bookmark | undefined;
 };
 
@@ -30,6 +31,8 @@ export function openFiling(folder: string, owner: string): Filing {
   const addWords = db.prepare('INSERT INTO words (rowid, subject, recipients, rest) VALUES (?, ?, ?, ?)');
   const setBookmark = db.prepare('INSERT OR REPLACE INTO synced VALUES (:folder, :validity, :uid)');
   const getBookmark = db.prepare<[string], Bookmark>('SELECT * FROM synced WHERE folder = ?');
+  // No row is ever deleted, so this is the count, without a scan at each batch.
+  const total = db.prepare<[], number | null>('SELECT max(rowid) FROM contents').pluck();
 
   function add(message: Message): boolean {
     if (addContent.run(message).changes === 0) return false;
@@ -47,5 +50,10 @@ export function openFiling(folder: string, owner: string): Filing {
     return messages.toSorted((a, b) => (a.time ?? 0) - (b.time ?? 0)).filter(add).length;
   });
 
-  return { file: file.immediate, bookmark: (name) => getBookmark.get(name), [Symbol.dispose]: () => void db.close() };
+  return {
+    file: file.immediate,
+    total: () => total.get() ?? 0,
+    bookmark: (name) => getBookmark.get(name),
+    [Symbol.dispose]: () => void db.close(),
+  };
 }

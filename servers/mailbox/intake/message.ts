@@ -3,15 +3,14 @@ import PostalMime, { type Address, type Attachment, type Email } from 'postal-mi
 import { Failure } from '../../kit/problem.ts';
 import { oneLine, shorten } from '../words.ts';
 import type { RawMessage } from './arrival.ts';
-import { htmlText, MAX_HTML_CHARS } from './html-text.ts';
-import { MAX_RAW_BYTES } from './lines.ts';
+import { type HtmlReader, htmlReader } from './html-text.ts';
 import { sentTime } from './sent-time.ts';
 
 const MAX_BODY_CHARS = 1_000_000;
 const MAX_HEADER_CHARS = 20_000;
 const FORWARD_DEPTH = 3;
 const MAIL_HEADERS = ['from', 'to', 'subject', 'date', 'message-id'];
-const CUT = `(The rest was not imported: a message is read up to ${MAX_RAW_BYTES / 2 ** 20} MiB, its text up to a million characters.)`;
+const CUT = '(The rest was not imported: the message is too large.)';
 
 export type Message = {
   id: string;
@@ -40,18 +39,20 @@ const people = (list: (Address | undefined)[] = []): string =>
 const bytesOf = ({ content }: Attachment): Buffer => Buffer.from(content as ArrayBuffer);
 
 /** The text of a message, followed by that of the messages attached to it. */
-async function contentOf(email: Email, depth: number): Promise<{ text: string; files: Attachment[]; cut: boolean }> {
+async function contentOf(
+  email: Email,
+  depth: number,
+  readHtml: HtmlReader,
+): Promise<{ text: string; files: Attachment[]; cut: boolean }> {
   const plain = email.text?.trim();
-  const html = plain ? '' : (email.html ?? '');
-  let text = plain || htmlText(html.slice(0, MAX_HTML_CHARS)).trim();
-  let cut = html.length > MAX_HTML_CHARS;
+  let { text, cut } = plain ? { text: plain, cut: false } : readHtml(email.html ?? '');
   const files = [...email.attachments];
   for (const file of depth < FORWARD_DEPTH ? email.attachments : []) {
     if (file.mimeType !== 'message/rfc822') continue;
     // One that cannot be parsed is still listed.
     const inner = await PostalMime.parse(bytesOf(file)).catch(() => undefined);
     if (!inner) continue;
-    const content = await contentOf(inner, depth + 1);
+    const content = await contentOf(inner, depth + 1, readHtml);
     const about = `From: ${people([inner.from])}\nDate: ${header(inner.date)}\nSubject: ${header(inner.subject)}`;
     text += `\n\n--- Attached message ---\n${about}\n\n${content.text}`;
     cut ||= content.cut;
@@ -88,7 +89,7 @@ export async function parseMessage(owner: string, raw: RawMessage, delivered?: s
   const email = await PostalMime.parse(raw.bytes);
   if (!email.headers.some(({ key }) => MAIL_HEADERS.includes(key)))
     throw new Failure('It is not a mail message: it has no From, To, Subject or Date header.');
-  const { text, files, cut } = await contentOf(email, 0);
+  const { text, files, cut } = await contentOf(email, 0, htmlReader());
   const multipart = email.headers.some(({ key, value }) => key === 'content-type' && /^multipart\//i.test(value));
   if (multipart && !text && files.length === 0 && !/^--/m.test(raw.bytes.toString('latin1')))
     throw new Failure('Its parts are missing: the boundary that its header names never occurs.');

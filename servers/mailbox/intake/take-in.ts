@@ -39,7 +39,7 @@ async function addTo(batch: Batch, arrival: Arrival, owner: string): Promise<voi
 
 function save(filing: Filing, { messages, bookmarks, broken, ignored }: Batch): IntakeStep {
   const added = filing.file(messages, bookmarks);
-  return { added, known: messages.length - added, ignored, broken };
+  return { total: filing.total(), added, known: messages.length - added, ignored, broken };
 }
 
 export async function* takeIn(folder: string, owner: string, intake: Intake): AsyncGenerator<IntakeStep> {

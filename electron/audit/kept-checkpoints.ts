@@ -2,9 +2,20 @@ import { readFileSync } from 'node:fs';
 import { Failure, messageOf } from '../../servers/kit/problem.ts';
 import { Checkpoint, isSigned } from './signing.ts';
 
+/** In a forwarded log, a model's arguments could pose as a checkpoint, and a sound record would then seem damaged. */
+function isOurs(line: string): boolean {
+  const cefClass = /CEF:0\|(?:[^|]*\|){3}([^|]*)/.exec(line)?.[1];
+  return (cefClass ?? 'checkpoint') === 'checkpoint' && !/"args"\s*:/.test(line);
+}
+
 /** The checkpoints in a file, however they are spaced or wrapped: one, an array, or lines of a log. */
 export function readKeptCheckpoints(path: string): Checkpoint[] {
-  const objects = read(path).match(/\{[^{}]*\}/g) ?? [];
+  const objects =
+    read(path)
+      .split('\n')
+      .filter(isOurs)
+      .join('\n')
+      .match(/\{[^{}]*\}/g) ?? [];
   const kept = objects
     .filter((json) => json.includes('"signature"'))
     .map((json, at) => {

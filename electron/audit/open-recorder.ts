@@ -2,6 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { Failure, messageOf } from '../../servers/kit/problem.ts';
 import { chainOf } from './chain.ts';
+import { deliveredThrough } from './forward/destinations.ts';
 import { keepArgs, keepName, keepValue } from './keep.ts';
 import { openRecord } from './record.ts';
 import type { Recorder } from './recorder.ts';
@@ -49,15 +50,26 @@ export function openRecorder(home: string, now: () => number = Date.now): Record
   }
 
   async function prune(): Promise<void> {
-    while (db.open && pruneSome(db, chain, now())) await breathe();
+    while (db.open && pruneSome(db, chain, now(), () => deliveredThrough(home))) await breathe();
   }
 
   const pruneUnasked = (): void => void prune().catch(logFailure);
   const pruning = setInterval(pruneUnasked, PRUNE_EVERY_MS).unref();
   pruneUnasked();
 
+  function close(): void {
+    if (!db.open) return;
+    clearInterval(pruning);
+    if (unsigned) checkpoint();
+    writer.leave();
+    db.close();
+  }
+
   return {
     prune,
+    checkpoint,
+    close,
+    [Symbol.dispose]: close,
 
     attempt: ({ session, tenant, caller, tool, args, callId }) =>
       write('attempt', {
@@ -75,14 +87,6 @@ export function openRecorder(home: string, now: () => number = Date.now): Record
     event(event) {
       const { kind, call, ...body } = { call: undefined, ...event };
       write(kind, keepValue(body, kind === 'policy' ? POLICY_CHARS : undefined) as object, call);
-    },
-
-    close() {
-      if (!db.open) return;
-      clearInterval(pruning);
-      if (unsigned) checkpoint();
-      writer.leave();
-      db.close();
     },
   };
 }

@@ -1,5 +1,4 @@
-import type { AuditCall, AuditFilter, AuditLine } from '../contract/audit-lines.ts';
-import { matcher } from './filter.ts';
+import type { AuditLine } from '../contract/audit-lines.ts';
 import { folder } from './fold.ts';
 import { bodyOf, highestSeq, newestRow, openRecord, type Row, rowsAfter } from './record.ts';
 import { retentionDays } from './retention.ts';
@@ -14,9 +13,6 @@ const POLL_MS = 150;
 export type Reader = Disposable & {
   /** The stored entries after a cursor, checkpoints included, up to the newest at the start. */
   entries(after?: number): Generator<Row>;
-  /** Calls and events, oldest first. One step can be long where few match, so the window folds `entries` instead. */
-  lines(filter?: AuditFilter, after?: number): Generator<AuditLine>;
-  calls(filter?: AuditFilter): Generator<AuditCall>;
   /** The call or event that starts at an entry. For an outcome or an approval, ask for its `call`. */
   line(seq: number): AuditLine | undefined;
   /** The same, for an entry at hand. */
@@ -58,14 +54,6 @@ export function openReader(home: string): Reader {
     }
   }
 
-  function* lines(filter: AuditFilter = {}, after = 0): Generator<AuditLine> {
-    const matches = matcher(filter);
-    for (const row of entries(after)) {
-      const line = fold(row);
-      if (line && matches(line)) yield line;
-    }
-  }
-
   function close(): void {
     watches.forEach(clearInterval);
     db.close();
@@ -73,13 +61,9 @@ export function openReader(home: string): Reader {
 
   return {
     entries,
-    lines,
     fold,
     close,
     [Symbol.dispose]: close,
-    *calls(filter) {
-      for (const line of lines(filter)) if (line.kind === 'call') yield line;
-    },
     line(seq) {
       const row = range.get(seq, seq);
       return row && fold(row);

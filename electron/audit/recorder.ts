@@ -27,12 +27,14 @@ export type AuditEvent =
     };
 
 /** The writing end of the record. It redacts all it is given. Each method has written when it returns, or throws a `Failure`. */
-export type Recorder = {
+export type Recorder = Disposable & {
   /** Gives the call's `seq`. */
   attempt(attempt: Attempt): number;
   outcome(call: number, outcome: Outcome): void;
   event(event: AuditEvent): void;
   /** Removes what is older than the retention setting allows. It also runs by itself, at the start and hourly. */
   prune(): Promise<void>;
+  /** Signs all that is written. It also happens by itself: every thousand entries, within a minute, and at closing. */
+  checkpoint(): void;
   close(): void;
 };

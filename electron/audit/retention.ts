@@ -15,9 +15,10 @@ export function retentionDays(db: RecordFile): number | null {
   return bodyOf(newestRow(db, 'retention') ?? newestRow(db, 'prune'), Days)?.days ?? null;
 }
 
-/** Removes some of the oldest entries, if they are due, and signs for it in the same transaction. False if none was. */
-export function pruneSome(db: RecordFile, chain: Chain, now: number): boolean {
+/** Removes some of the oldest entries, if they are due and forwarded, and signs for it in the same transaction. False if none was. */
+export function pruneSome(db: RecordFile, chain: Chain, now: number, deliveredThrough: () => number): boolean {
   if (retentionDays(db) === null) return false;
+  const delivered = deliveredThrough();
   const prune = db.transaction(() => {
     const days = retentionDays(db);
     if (days === null) return false;
@@ -25,7 +26,7 @@ export function pruneSome(db: RecordFile, chain: Chain, now: number): boolean {
     const from = walk.seq + 1;
     for (let batch = 0; batch < BATCHES_A_PRUNE; batch++) {
       for (const row of rowsAfter(db, batch === 0 ? Number.MIN_SAFE_INTEGER : walk.seq)) {
-        if (Date.parse(row.time) >= now - days * DAY_MS) break;
+        if (row.seq > delivered || Date.parse(row.time) >= now - days * DAY_MS) break;
         const damage = follow(walk, row);
         if (damage) throw new Failure(`Old entries are kept, since pruning would hide damage. ${damage.problem}`);
       }

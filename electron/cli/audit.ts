@@ -1,23 +1,32 @@
 import { once } from 'node:events';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { Failure } from '../../servers/kit/problem.ts';
-import { callAsJson, callAsText } from '../audit/call-text.ts';
+import { exportLines } from '../audit/export/export-lines.ts';
 import { readKeptCheckpoints } from '../audit/kept-checkpoints.ts';
 import { openReader } from '../audit/reader.ts';
 import { type Verification, verifyRecord } from '../audit/verify.ts';
+import { ExportFormat } from '../contract/audit.ts';
 import { counted } from '../contract/audit-words.ts';
 import { dataFolder } from '../store/home.ts';
+import { type FilterOptions, filterOf, withFilter } from './audit-filter.ts';
+import { queriesCommand, usageCommand } from './audit-reports.ts';
+import { forwardCommand, retentionCommand } from './audit-upkeep.ts';
 import { EXIT } from './exit.ts';
 import { warn } from './warn.ts';
 
-async function list({ json }: { json?: boolean }): Promise<void> {
+/** False if there was nothing to print. */
+async function print(format: ExportFormat, options: FilterOptions): Promise<boolean> {
   using reader = openReader(dataFolder());
   let any = false;
-  for (const call of reader.calls()) {
+  for await (const piece of exportLines(reader, format, filterOf(options))) {
     any = true;
-    if (!process.stdout.write(`${json ? callAsJson(call) : callAsText(call)}\n`)) await once(process.stdout, 'drain');
+    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
   }
-  if (!any && !json) warn(`No call is on record in ${dataFolder()}.`);
+  return any;
+}
+
+async function list({ json, ...options }: FilterOptions & { json?: boolean }): Promise<void> {
+  if (!(await print(json ? 'jsonl' : 'text', options)) && !json) warn(`No such call is on record in ${dataFolder()}.`);
 }
 
 function report({ first, last, signed, key, vouched, damage }: Verification): string[] {
@@ -49,20 +58,24 @@ async function printCheckpoint(): Promise<void> {
 }
 
 export function auditCommand(): Command {
-  const audit = new Command('audit').description('reads and checks the record of every call');
-  audit
-    .command('list')
-    .description('prints one line a call, oldest first')
+  const audit = new Command('audit').description('read and check the record of every call');
+  withFilter(audit.command('list'))
+    .description('print one line a call, oldest first')
     .option('--json', 'as one JSON object a line')
     .action(list);
+  withFilter(audit.command('export'))
+    .description('print the record for another tool, oldest first')
+    .addOption(new Option('--format <format>', 'one line a call in each').choices(ExportFormat.options).default('text'))
+    .action(async ({ format, ...options }) => void (await print(format, options)));
   audit
     .command('verify')
-    .description('checks that the record is unaltered; exits 1 and names the first bad entry if not')
-    .option('--checkpoint <file>', 'also compares it with the checkpoints kept in this file')
+    .description('check that the record is unaltered; exits 1 and names the first bad entry if not')
+    .option('--checkpoint <file>', 'also compare it with the checkpoints kept in this file')
     .action(verify);
   audit
     .command('checkpoint')
-    .description('prints the newest signed checkpoint, to keep where this user cannot change it')
+    .description('print the newest signed checkpoint, to keep where this user cannot change it')
     .action(printCheckpoint);
+  for (const command of [usageCommand, queriesCommand, forwardCommand, retentionCommand]) audit.addCommand(command());
   return audit;
 }

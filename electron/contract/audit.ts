@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type AuditCall, AuditFilter, type AuditLine, type State } from './audit-lines.ts';
+import { type Plan, type QueryGroup, QueryOrder, type Usage, UsageDays } from './audit-reports.ts';
 import { call, event } from './channel.ts';
 
 /** A line as a list shows it. */
@@ -42,6 +43,9 @@ export type Status = {
   unindexed: number;
 };
 
+export const ExportFormat = z.enum(['text', 'jsonl', 'csv', 'ocsf', 'cef']);
+export type ExportFormat = z.infer<typeof ExportFormat>;
+
 const seq = z.int().nonnegative();
 
 export const auditContract = {
@@ -54,6 +58,12 @@ export const auditContract = {
   verify: call(z.void()).gives(),
   alerts: call(z.void()).gives<Alerts>(),
   acknowledge: call(z.strictObject({ from: seq, through: seq })).gives(),
+  export: call(z.strictObject({ format: ExportFormat, filter: AuditFilter })).gives(),
+  usage: call(UsageDays).gives<Usage[]>(),
+  exportUsage: call(UsageDays).gives(),
+  queries: call(QueryOrder).gives<QueryGroup[]>(),
+  /** `mayLeave`: the statement may be sent to a database on another machine. */
+  plan: call(z.strictObject({ seq, mayLeave: z.boolean() })).gives<Plan>(),
   /** Any process has changed the record, or its status has changed. */
   onChange: event(),
 };

@@ -1,5 +1,6 @@
 import { approvalsContract } from './approvals.ts';
 import { auditContract } from './audit.ts';
+import { auditSettingsContract } from './audit-settings.ts';
 import { builtInContract } from './built-in.ts';
 import type { Client } from './channel.ts';
 import { conversationsContract } from './conversations.ts';
@@ -16,6 +17,7 @@ import { sourcesContract } from './sources.ts';
 /** Every channel between the page and the main process. */
 export const CONTRACTS = {
   audit: auditContract,
+  auditSettings: auditSettingsContract,
   shell: shellContract,
   otherHosts: otherHostsContract,
   mail: mailContract,

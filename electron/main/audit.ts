@@ -1,9 +1,17 @@
-import { Notification } from 'electron';
+import { dialog, Notification } from 'electron';
+import { Failure, messageOf } from '../../servers/kit/problem.ts';
+import { exportLines } from '../audit/export/export-lines.ts';
+import { queryReport } from '../audit/reports/queries.ts';
+import { takePlan } from '../audit/reports/take-plan.ts';
+import { usageAsCsv, usageReport } from '../audit/reports/usage.ts';
 import { openReview } from '../audit/review.ts';
 import type { auditContract, Brief } from '../contract/audit.ts';
+import { saveWhole } from '../results/save-whole.ts';
 import type { Feature } from './desk.ts';
 
-export const auditFeature: Feature<typeof auditContract> = ({ host, window, onClose }, emit) => {
+const EXTENSIONS = { text: 'txt', jsonl: 'jsonl', csv: 'csv', ocsf: 'ocsf.jsonl', cef: 'cef' };
+
+export const auditFeature: Feature<typeof auditContract> = ({ host, workspace, window, onClose }, emit) => {
   // A notification may be read as markup, and shown on a locked screen, so it holds nothing that a model wrote.
   function notify({ seq }: Brief): void {
     if (window.isDestroyed() || window.isFocused()) return;
@@ -17,5 +25,31 @@ export const auditFeature: Feature<typeof auditContract> = ({ host, window, onCl
 
   const review = openReview(host, { changed: () => emit.onChange(), alerted: notify });
   onClose(review.close);
-  return review.answers;
+  const { index } = review;
+
+  async function save(name: string, content: () => AsyncIterable<string>): Promise<void> {
+    const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath: name });
+    if (canceled) return;
+    async function* marked(): AsyncGenerator<string> {
+      // Without this mark Excel does not read a file as UTF-8.
+      if (name.endsWith('.csv')) yield '\ufeff';
+      yield* content();
+    }
+    await saveWhole(host.supervisor, filePath, marked()).catch((error) => {
+      throw new Failure(`The export cannot be saved: ${messageOf(error)}`);
+    });
+  }
+
+  return {
+    ...review.answers,
+    export: ({ format, filter }) =>
+      save(`audit.${EXTENSIONS[format]}`, () => exportLines(index.reader, format, filter)),
+    usage: (days) => usageReport(index, days),
+    exportUsage: (days) =>
+      save('usage.csv', async function* () {
+        yield usageAsCsv(await usageReport(index, days));
+      }),
+    queries: (order) => queryReport(index, order),
+    plan: ({ seq, mayLeave }) => takePlan(workspace, index.reader.line(seq), mayLeave),
+  };
 };

@@ -1,6 +1,7 @@
 import { CONTRACTS, type Contracts } from '../contract/hub.ts';
 import { approvalsFeature } from './approvals.ts';
 import { auditFeature } from './audit.ts';
+import { auditSettingsFeature } from './audit-settings.ts';
 import { builtInFeature } from './built-in.ts';
 import { conversationsFeature } from './conversations.ts';
 import type { Desk, Feature } from './desk.ts';
@@ -17,6 +18,7 @@ import { sourcesFeature } from './sources.ts';
 
 const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
   audit: auditFeature,
+  auditSettings: auditSettingsFeature,
   shell: shellFeature,
   otherHosts: otherHostsFeature,
   mail: mailFeature,

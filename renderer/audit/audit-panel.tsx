@@ -6,10 +6,15 @@ import type { AuditFilter } from '../../electron/contract/audit-lines.ts';
 import { gatehouse } from '../bridge.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Notice, Spinner } from '../ui/status.tsx';
+import { Tabs } from '../ui/tabs.tsx';
 import { AlertStack } from './alert-stack.tsx';
+import { Backlog } from './backlog.tsx';
+import { ExportMenu } from './export-menu.tsx';
 import { IntegrityBadge } from './integrity-badge.tsx';
 import { LineDetail } from './line-detail.tsx';
+import { QueriesView } from './queries-view.tsx';
 import { RecordView } from './record-view.tsx';
+import { UsageView } from './usage-view.tsx';
 import { useLive } from './use-live.ts';
 
 type Props = {
@@ -23,15 +28,24 @@ type Props = {
 /** Fewer than this are indexed before anyone could read about it. */
 const UNINDEXED_TO_MENTION = 5000;
 
+const VIEWS = [
+  { id: 'record', label: 'Record' },
+  { id: 'usage', label: 'Usage' },
+  { id: 'queries', label: 'Queries' },
+] as const;
+
 export function AuditPanel({ expanded, onExpand, conversations, onJump }: Props) {
   const [filter, setFilter] = useState<AuditFilter>({});
   const [stops, setStops] = useState<number[]>([]);
   const [chosen, setChosen] = useState<number>();
+  const [tab, setTab] = useState<(typeof VIEWS)[number]['id']>('record');
+  const view = expanded ? tab : 'record';
   const status = useLive(() => gatehouse.audit.status()).value;
   const { integrity = { state: 'checking' }, unindexed = 0, last = 0 } = status ?? {};
   const ref = useRef<HTMLElement>(null);
 
   function refilter(next: AuditFilter) {
+    setTab('record');
     setFilter(next);
     setStops([]);
   }
@@ -46,13 +60,19 @@ export function AuditPanel({ expanded, onExpand, conversations, onJump }: Props)
       <header className="row">
         <h2>Audit</h2>
         <IntegrityBadge integrity={integrity} />
+        {expanded && <Tabs label="Views of the record" tabs={VIEWS} value={view} onChange={setTab} />}
         <span className="grow" />
-        <IconButton
-          icon={Pause}
-          label="Pause"
-          aria-pressed={stops.length > 0}
-          onClick={() => setStops(stops.length > 0 ? [] : [last + 1])}
-        />
+        {view === 'record' && (
+          <>
+            <ExportMenu filter={filter} />
+            <IconButton
+              icon={Pause}
+              label="Pause"
+              aria-pressed={stops.length > 0}
+              onClick={() => setStops(stops.length > 0 ? [] : [last + 1])}
+            />
+          </>
+        )}
         <IconButton
           icon={expanded ? Minimize2 : Maximize2}
           label={expanded ? 'Back to the chat' : 'Expand'}
@@ -66,16 +86,20 @@ export function AuditPanel({ expanded, onExpand, conversations, onJump }: Props)
         <Spinner label={`Indexing ${unindexed.toLocaleString('en')} entries for filters, counts and alerts`} />
       )}
       <div className="audit-body">
-        <RecordView
-          filter={filter}
-          stops={stops}
-          conversations={conversations}
-          roomy={expanded}
-          chosen={chosen}
-          onFilter={refilter}
-          onStops={(next) => setStops(stops.length === 0 ? [last + 1, ...next] : next)}
-          onChoose={setChosen}
-        />
+        {view === 'usage' && <UsageView />}
+        {view === 'queries' && <QueriesView conversations={conversations} onChoose={setChosen} />}
+        {view === 'record' && (
+          <RecordView
+            filter={filter}
+            stops={stops}
+            conversations={conversations}
+            roomy={expanded}
+            chosen={chosen}
+            onFilter={refilter}
+            onStops={(next) => setStops(stops.length === 0 ? [last + 1, ...next] : next)}
+            onChoose={setChosen}
+          />
+        )}
         {chosen !== undefined && (
           <LineDetail
             seq={chosen}
@@ -91,6 +115,7 @@ export function AuditPanel({ expanded, onExpand, conversations, onJump }: Props)
           />
         )}
       </div>
+      <Backlog />
     </section>
   );
 }

@@ -1,0 +1,144 @@
+import './settings.css';
+import { Plus, Trash2 } from 'lucide-react';
+import { type FormEvent, useState } from 'react';
+import { counted } from '../../electron/contract/audit-words.ts';
+import { visible } from '../../electron/contract/visible.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { Field } from '../ui/field.tsx';
+import { formatAge } from '../ui/format.ts';
+import { useAction, useLoad } from '../ui/hooks.ts';
+import { Badge, Notice, Spinner } from '../ui/status.tsx';
+import { backlogText, useDeliveries } from './use-deliveries.ts';
+
+const PERIODS = [30, 90, 180, 365, 730, 2555];
+const BLANK = { address: '', token: '', ownAuthority: false };
+
+export function AuditSettings() {
+  const { value, problem, reload } = useLoad(() => gatehouse.auditSettings.get());
+  const retaining = useAction();
+  if (!value) return problem ? <Notice tone="deny">{problem}</Notice> : <Spinner label="Reading the settings" />;
+  const { retentionDays, tokensLast } = value;
+  const periods = [...new Set([...PERIODS, retentionDays ?? 30])].sort((a, b) => a - b);
+
+  return (
+    <div className="stack audit-settings">
+      <Field
+        label="Keep entries for"
+        hint="Older entries are removed, once every destination has them. The removal is signed and stays on record."
+      >
+        <select
+          value={retentionDays ?? ''}
+          disabled={retaining.busy}
+          onChange={({ target }) =>
+            retaining.run(() => gatehouse.auditSettings.setRetention(Number(target.value) || null).finally(reload))
+          }
+        >
+          <option value="">Ever</option>
+          {periods.map((days) => (
+            <option key={days} value={days}>
+              {counted(days, 'day')}
+            </option>
+          ))}
+        </select>
+      </Field>
+      {retaining.problem && <Notice tone="deny">{retaining.problem}</Notice>}
+      <div>
+        <h3>Forwarding</h3>
+        <p className="muted">
+          Entries and signed checkpoints are sent as they are written. A copy that this account cannot change is what
+          shows a rewritten record.
+        </p>
+      </div>
+      <Destinations />
+      <NewDestination tokensLast={tokensLast} />
+    </div>
+  );
+}
+
+function Destinations() {
+  const deliveries = useDeliveries();
+  if (deliveries.length === 0) return null;
+  return (
+    <ul className="at-destinations" aria-label="Destinations">
+      {deliveries.map((delivery) => {
+        const { address, ownAuthority, delivered, problem } = delivery;
+        const facts = [
+          address.startsWith('http') ? 'Splunk HEC' : 'CEF over syslog',
+          ownAuthority && 'own CA',
+          delivered === null ? 'nothing delivered yet' : `last delivery ${formatAge(delivered)}`,
+        ];
+        return (
+          <li key={address} className="row">
+            <div className="grow">
+              <code>{address}</code>
+              <p className="muted">{facts.filter(Boolean).join(' · ')}</p>
+              {problem && <p className="at-problem">{visible(problem)}</p>}
+            </div>
+            <Badge tone={problem ? 'warn' : 'plain'}>{backlogText(delivery)}</Badge>
+            <IconButton
+              icon={Trash2}
+              label={`Remove ${address}`}
+              onClick={() => gatehouse.auditSettings.removeDestination(address)}
+            />
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function NewDestination({ tokensLast }: { tokensLast: boolean }) {
+  const [draft, setDraft] = useState(BLANK);
+  const { busy, problem, run } = useAction();
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    void run(async () => (await gatehouse.auditSettings.addDestination(draft)) && setDraft(BLANK));
+  }
+
+  return (
+    <form className="stack" onSubmit={submit}>
+      <Field
+        label="Destination"
+        hint="https://HOST:8088 for Splunk HEC. tls://HOST:6514 or tcp://HOST:514 for syslog, as Microsoft Sentinel takes it. Add one again to change its token or CA."
+      >
+        <input
+          required
+          spellCheck={false}
+          value={draft.address}
+          onChange={({ target }) => setDraft({ ...draft, address: target.value })}
+        />
+      </Field>
+      {/^\s*http/i.test(draft.address) && (
+        <Field
+          label="HEC token"
+          hint={
+            tokensLast ? "Kept in the system's keyring." : 'There is no keyring, so it is kept only until you quit.'
+          }
+        >
+          <input
+            required
+            type="password"
+            value={draft.token}
+            onChange={({ target }) => setDraft({ ...draft, token: target.value })}
+          />
+        </Field>
+      )}
+      {/^\s*(https|tls):/i.test(draft.address) && (
+        <label className="row">
+          <input
+            type="checkbox"
+            checked={draft.ownAuthority}
+            onChange={({ target }) => setDraft({ ...draft, ownAuthority: target.checked })}
+          />
+          Choose a CA file for its certificate
+        </label>
+      )}
+      {problem && <Notice tone="deny">{problem}</Notice>}
+      <Button type="submit" icon={Plus} disabled={busy}>
+        Add destination
+      </Button>
+    </form>
+  );
+}

@@ -1,0 +1,30 @@
+import { RadioTower, TriangleAlert } from 'lucide-react';
+import { visible } from '../../electron/contract/visible.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { backlogText, useDeliveries } from './use-deliveries.ts';
+
+/** How forwarding stands, a line a destination. */
+export function Backlog() {
+  const deliveries = useDeliveries();
+  if (deliveries.length === 0) return null;
+  return (
+    <ul className="audit-backlog" aria-label="Forwarding">
+      {deliveries.map((delivery) => (
+        <li key={delivery.address} className={delivery.problem ? 'tone-warn' : 'muted'}>
+          <div className="row">
+            {delivery.problem ? <TriangleAlert aria-hidden /> : <RadioTower aria-hidden />}
+            <span className="grow truncate">{delivery.address}</span>
+            {backlogText(delivery)}
+            {delivery.problem && (
+              <Button small onClick={() => gatehouse.auditSettings.sendNow()}>
+                Retry
+              </Button>
+            )}
+          </div>
+          {delivery.problem && <p>{visible(delivery.problem)}</p>}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -14,10 +14,13 @@ const UNSIGNED_MS = 60_000;
 const PRUNE_EVERY_MS = 3_600_000;
 const POLICY_CHARS = 100_000;
 
-function unwritable(error: unknown): Failure {
+const REFUSED = 'Calls are refused';
+const WITHHELD = 'The call ran, but its reply is withheld and further calls are refused';
+
+function unwritable(error: unknown, consequence = REFUSED): Failure {
   const full = error instanceof Database.SqliteError && error.code === 'SQLITE_FULL';
   const cause = full ? 'the disk is full. Free some space' : `${messageOf(error)}. Check the disk and the data folder`;
-  return new Failure(`Calls are refused, since the audit record cannot be written: ${cause}, then try again.`);
+  return new Failure(`${consequence}, since the audit record cannot be written: ${cause} first.`);
 }
 
 const logFailure = (error: unknown): void => console.error(messageOf(error));
@@ -27,25 +30,37 @@ export function openRecorder(home: string, now: () => number = Date.now): Record
   const chain = chainOf(db, ensureSigningKey(home), now);
   const writer = enrolWriter(home);
   const append = db.transaction(chain.append);
+  /** Outcomes that the disk would not take. Nothing else is written until they are. */
+  const owed = new Map<number, object>();
   let unsigned: NodeJS.Timeout | undefined;
 
   function checkpoint(): void {
     clearTimeout(unsigned);
     unsigned = undefined;
     try {
+      settleOwed();
       db.transaction(chain.checkpoint).immediate();
     } catch (error) {
       logFailure(unwritable(error));
     }
   }
 
-  function write(kind: string, body: object, call?: number): number {
+  function write(kind: string, body: object, call?: number, consequence?: string): number {
     try {
+      settleOwed();
       const seq = append.immediate(kind, body, call);
       unsigned ??= setTimeout(checkpoint, UNSIGNED_MS).unref();
       return seq;
     } catch (error) {
-      throw unwritable(error);
+      if (kind === 'outcome' && call !== undefined) owed.set(call, body);
+      throw unwritable(error, consequence);
+    }
+  }
+
+  function settleOwed(): void {
+    for (const [call, body] of owed) {
+      append.immediate('outcome', body, call);
+      owed.delete(call);
     }
   }
 
@@ -60,7 +75,7 @@ export function openRecorder(home: string, now: () => number = Date.now): Record
   function close(): void {
     if (!db.open) return;
     clearInterval(pruning);
-    if (unsigned) checkpoint();
+    if (unsigned || owed.size > 0) checkpoint();
     writer.leave();
     db.close();
   }
@@ -82,7 +97,8 @@ export function openRecorder(home: string, now: () => number = Date.now): Record
         writer: writer.id,
       }),
 
-    outcome: (call, outcome) => void write('outcome', keepValue(outcome) as object, call),
+    outcome: (call, outcome) =>
+      void write('outcome', keepValue(outcome) as object, call, outcome.verdict === 'deny' ? REFUSED : WITHHELD),
 
     event(event) {
       const { kind, call, ...body } = { call: undefined, ...event };

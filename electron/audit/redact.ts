@@ -12,6 +12,8 @@ const QUOTED = String.raw`'(?:[^'\n]|''){1,256}'|"(?:[^"\\\n]|\\.){1,256}"|\\"[^
 const BARE = String.raw`[^\s'"&;,)}]{1,1024}`;
 const pattern = (source: string): RegExp => new RegExp(source, 'gi');
 
+const EACH_QUOTED = pattern(QUOTED);
+
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr]|(?:Proc-Type|DEK-Info): [\w,-]{1,80}|[\w+/=]{16,}|[\w+/=]{1,15}(?=(?:\s|\\[nr]){0,4}-----END)){0,4096}(?:-----END [A-Z ]{0,40}-----)?/g;
 const KNOWN_TOKEN =
@@ -27,6 +29,9 @@ const ASSIGNED = pattern(
 const INTRODUCED = pattern(
   String.raw`((?:(?<!['"][\w ]{0,64})\bpassword(?: is| like)?|\bidentified(?: with \w{1,40})? by|\bpragma (?:re)?key ?=)\s{1,8}|\bpassword\()(${QUOTED})`,
 );
+const COMPARED = pattern(
+  String.raw`(${SECRET_WORD}["\`\]]?(?:\s{1,8}(?:not )?(?:i?like\s|in\s?\()|\s{0,8}=\s{0,8}\w{1,32}\()\s{0,8})((?:${QUOTED})(?:,\s{0,8}(?:${QUOTED})){0,32})`,
+);
 const FLAGGED = pattern(String.raw`(--(?:\w{1,20}-)?${SECRET_WORD} +)(?!-)(${QUOTED}|${BARE})`);
 const SPOKEN = pattern(String.raw`(${SECRET_WORD}(?: is |是|为) ?)((?=[a-z]{0,64}[\d!@#$%^*_])[!#-&*-~]{4,256})`);
 const INSERTED = /\b(insert\s+into\s[^()]{1,128}\(([^()]{1,1024})\)\s*values\b)([^;]{1,4096})/gi;
@@ -38,6 +43,10 @@ const STATEMENT = /^[\s(]{0,64}(?:\/sql\s+)?(?:select|with|explain|update|delete
 const EXPRESSION = pattern(
   String.raw`^(?:\w{1,64}\.\w{0,64}${SECRET_WORD}$|\w{0,64}\(|(?:null|true|false|\?|\$\d+|:\w+)$|\[redacted\]|['"]{2})`,
 );
+
+/** Every pattern above needs one of these. Most text has none, and each call's arguments come through here. */
+const SUSPECT =
+  /pass|pwd|secret|token|credential|authorization|cookie|key|密|口令|bearer|identified|:\/\/|sig\w*=|sk-|k_|gh._|github_|glpat|xox|AKIA|ASIA|AIza|ya29|hf_|npm_|eyJ/i;
 
 /** Whether a value kept under this name, such as `db_password` or `apiKey`, is a secret. */
 export const namesSecret = (name: string): boolean => SECRET_NAME.test(name);
@@ -61,6 +70,7 @@ const withoutInserted = (all: string, head: string, columns: string, values: str
     : all;
 
 function withoutUserName(text: string): string {
+  if (!/[\\/]/.test(text)) return text;
   const named = text.replace(USER_FOLDER, '$1[user]');
   const home = homedir();
   if (home.length < 2 || !named.includes(home)) return named;
@@ -69,6 +79,7 @@ function withoutUserName(text: string): string {
 
 /** Text without its passwords, tokens, keys, credentials in URLs and users' names in paths. For the record and logs. */
 export function redact(text: string): string {
+  if (!SUSPECT.test(text)) return withoutUserName(text);
   const keep = (_: string, lead: string, value: string): string => lead + blank(value);
   const known = text
     .replace(PRIVATE_KEY, REDACTED)
@@ -77,6 +88,7 @@ export function redact(text: string): string {
     .replace(URL_TOKEN, `$1${REDACTED}@`)
     .replace(URL_SIGNATURE, `$1${REDACTED}`)
     .replace(SCHEME, `$1${REDACTED}`)
+    .replace(COMPARED, (_, lead: string, values: string) => lead + values.replace(EACH_QUOTED, blank))
     .replace(INSERTED, withoutInserted);
   return withoutUserName(withoutAssigned(known).replace(INTRODUCED, keep).replace(FLAGGED, keep).replace(SPOKEN, keep));
 }

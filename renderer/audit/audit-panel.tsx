@@ -60,7 +60,7 @@ export function AuditPanel({ expanded, onExpand, conversations, onJump }: Props)
       <header className="row">
         <h2>Audit</h2>
         <IntegrityBadge integrity={integrity} />
-        {expanded && <Tabs label="Views of the record" tabs={VIEWS} value={view} onChange={setTab} />}
+        {expanded && <Tabs label="Views of the record" tabs={VIEWS} value={view} onChange={(id) => setTab(id)} />}
         <span className="grow" />
         {view === 'record' && (
           <>

@@ -1,9 +1,10 @@
-import { Copy, Gauge, ScanLine } from 'lucide-react';
+import { Gauge, ScanLine } from 'lucide-react';
 import { useState } from 'react';
 import type { Plan, QueryGroup, QueryOrder } from '../../electron/contract/audit-reports.ts';
 import { visible, visibleLines } from '../../electron/contract/visible.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button } from '../ui/button.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
 import { formatCount, formatDuration } from '../ui/format.ts';
 import { useLoad } from '../ui/hooks.ts';
 import { Badge, Empty, Notice, Spinner } from '../ui/status.tsx';
@@ -91,11 +92,7 @@ function PlanParts({ plan: { lines, measured, scans } }: { plan: Plan }) {
             Full scan of {visible(table)}
           </Badge>
           {index ? <code>{visible(index)}</code> : <span className="muted">No new index is likely to help.</span>}
-          {index && (
-            <Button small icon={Copy} onClick={() => gatehouse.shell.copy(index)}>
-              Copy
-            </Button>
-          )}
+          {index && <CopyButton text={index} label="Copy the index" />}
         </div>
       ))}
       <details>

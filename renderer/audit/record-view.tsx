@@ -2,7 +2,8 @@ import { ChevronDown, ChevronUp, Play, ScrollText, SearchX } from 'lucide-react'
 import type { AuditFilter } from '../../electron/contract/audit-lines.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button } from '../ui/button.tsx';
-import { Empty, Notice, Spinner } from '../ui/status.tsx';
+import { Loading } from '../ui/loading.tsx';
+import { Empty } from '../ui/status.tsx';
 import { FilterBar, isFiltered } from './filter-bar.tsx';
 import { LineList } from './line-list.tsx';
 import { Overview } from './overview.tsx';
@@ -25,7 +26,8 @@ type Props = {
 export function RecordView({ filter, stops, conversations, roomy, chosen, onFilter, onStops, onChoose }: Props) {
   const asked = { filter, before: stops.at(-1) };
   const key = JSON.stringify(asked);
-  const { value: page, problem, stale, reload } = useLive(() => gatehouse.audit.page(asked), key);
+  const loaded = useLive(() => gatehouse.audit.page(asked), key);
+  const { value: page, stale } = loaded;
   const lines = page?.lines ?? [];
   const sessions = new Map([
     ...lines.flatMap(({ session, call }): [string, string][] =>
@@ -64,35 +66,29 @@ export function RecordView({ filter, stops, conversations, roomy, chosen, onFilt
         </div>
       )}
       <div key={key} className="audit-scroll" aria-busy={stale}>
-        {problem ? (
-          <Notice
-            tone="deny"
-            action={
-              <Button small onClick={reload}>
-                Try again
-              </Button>
-            }
-          >
-            {problem}
-          </Notice>
-        ) : lines.length > 0 ? (
-          <>
-            {Lines === Story && older}
-            <Lines lines={lines} chosen={chosen} onChoose={onChoose} />
-            {Lines === LineList && older}
-          </>
-        ) : stale ? (
-          <div className="empty">
-            <Spinner label="Reading the record" />
-          </div>
-        ) : isFiltered(filter) ? (
-          <Empty icon={SearchX} title="No entry matches" />
-        ) : (
-          <Empty icon={ScrollText} title="Nothing on record yet">
-            Every call appears here before it runs, from this window and from the command line.
-          </Empty>
-        )}
+        <Loading of={stale && lines.length === 0 ? { reload: loaded.reload } : loaded} label="Reading the record">
+          {() =>
+            lines.length === 0 ? (
+              <Nothing filtered={isFiltered(filter)} />
+            ) : (
+              <>
+                {Lines === Story && older}
+                <Lines lines={lines} chosen={chosen} onChoose={onChoose} />
+                {Lines === LineList && older}
+              </>
+            )
+          }
+        </Loading>
       </div>
     </div>
   );
 }
+
+const Nothing = ({ filtered }: { filtered: boolean }) =>
+  filtered ? (
+    <Empty icon={SearchX} title="No entry matches" />
+  ) : (
+    <Empty icon={ScrollText} title="Nothing on record yet">
+      Every call appears here before it runs, from this window and from the command line.
+    </Empty>
+  );

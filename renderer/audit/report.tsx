@@ -1,8 +1,7 @@
 import './reports.css';
 import type { ReactNode } from 'react';
-import { Button } from '../ui/button.tsx';
 import type { Loaded } from '../ui/hooks.ts';
-import { Notice, Spinner } from '../ui/status.tsx';
+import { Loading } from '../ui/loading.tsx';
 
 type Props<Row> = {
   about: string;
@@ -13,7 +12,7 @@ type Props<Row> = {
 };
 
 /** The frame of a report, with its loading, failed and empty states. */
-export function Report<Row>({ about, tools, loaded: { value, problem, reload }, empty, children }: Props<Row>) {
+export function Report<Row>({ about, tools, loaded, empty, children }: Props<Row>) {
   return (
     <div className="audit-record">
       <div className="row audit-tools">
@@ -22,26 +21,9 @@ export function Report<Row>({ about, tools, loaded: { value, problem, reload }, 
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else that takes the focus */}
       <div className="audit-scroll" tabIndex={0}>
-        {problem ? (
-          <Notice
-            tone="deny"
-            action={
-              <Button small onClick={reload}>
-                Try again
-              </Button>
-            }
-          >
-            {problem}
-          </Notice>
-        ) : !value ? (
-          <div className="empty">
-            <Spinner label="Reading the record" />
-          </div>
-        ) : value.length === 0 ? (
-          empty
-        ) : (
-          children(value)
-        )}
+        <Loading of={loaded} label="Reading the record">
+          {(rows) => (rows.length === 0 ? empty : children(rows))}
+        </Loading>
       </div>
     </div>
   );

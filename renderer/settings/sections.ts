@@ -1,5 +1,6 @@
-import { Cpu, type LucideIcon, Palette, Plug, ShieldCheck, Swords } from 'lucide-react';
+import { Cpu, type LucideIcon, Palette, Plug, ScrollText, ShieldCheck, Swords } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { AuditSection } from '../audit/audit-section.tsx';
 import { DrillSection } from '../drill/drill-section.tsx';
 import { AppearanceSection } from './appearance-section.tsx';
 import { ModelsSection } from './models-section.tsx';
@@ -12,5 +13,6 @@ export const SECTIONS: { id: string; label: string; icon: LucideIcon; Section: C
   { id: 'rules', label: 'Allow rules', icon: ShieldCheck, Section: RulesSection },
   { id: 'other-hosts', label: 'Other apps', icon: Plug, Section: OtherHostsSection },
   { id: 'drill', label: 'Drill', icon: Swords, Section: DrillSection },
+  { id: 'audit', label: 'Audit record', icon: ScrollText, Section: AuditSection },
   { id: 'appearance', label: 'Appearance', icon: Palette, Section: AppearanceSection },
 ];

@@ -9,7 +9,11 @@ const CLAUSES = new Set(['select', 'from', 'join', 'on', 'where', 'group', 'havi
 
 type Use = { column: string; as: 'equality' | 'range' | 'join' };
 
-const nameOf = (token?: SqlToken): string => token?.text.replace(/^["`]|["`]$/g, '').toLowerCase() ?? '';
+const nameOf = (token?: SqlToken): string =>
+  token?.text
+    .replace(/^["`]|["`]$/g, '')
+    .replaceAll('""', '"')
+    .toLowerCase() ?? '';
 const lastPart = (name: string): string => name.split('.').at(-1)?.toLowerCase() ?? '';
 
 /** The table that a plan means by a name, which may be an alias. Undefined for a subquery or a CTE. */

@@ -4,55 +4,62 @@ import { type FormEvent, useState } from 'react';
 import { counted } from '../../electron/contract/audit-words.ts';
 import { visible } from '../../electron/contract/visible.ts';
 import { gatehouse } from '../bridge.ts';
+import { Heading } from '../settings/heading.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
 import { formatAge } from '../ui/format.ts';
 import { useAction, useLoad } from '../ui/hooks.ts';
-import { Badge, Notice, Spinner } from '../ui/status.tsx';
+import { Loading } from '../ui/loading.tsx';
+import { Badge, Notice } from '../ui/status.tsx';
 import { backlogText, useDeliveries } from './use-deliveries.ts';
 
 const PERIODS = [30, 90, 180, 365, 730, 2555];
 const BLANK = { address: '', token: '', ownAuthority: false };
 
-export function AuditSettings() {
-  const { value, problem, reload } = useLoad(() => gatehouse.auditSettings.get());
-  const retaining = useAction();
-  if (!value) return problem ? <Notice tone="deny">{problem}</Notice> : <Spinner label="Reading the settings" />;
-  const { retentionDays, tokensLast } = value;
-  const periods = [...new Set([...PERIODS, retentionDays ?? 30])].sort((a, b) => a - b);
-
+export function AuditSection() {
+  const settings = useLoad(() => gatehouse.auditSettings.get());
   return (
-    <div className="stack audit-settings">
-      <Field
-        label="Keep entries for"
-        hint="Older entries are removed, once every destination has them. The removal is signed and stays on record."
+    <Loading of={settings} label="Loading the settings">
+      {({ retentionDays, tokensLast }) => (
+        <div className="stack audit-settings">
+          <Heading title="Retention">
+            Older entries are removed once every destination has them. The removal is signed, and stays on record.
+          </Heading>
+          <Retention days={retentionDays} onChange={settings.reload} />
+          <Heading title="Forwarding">
+            Entries and signed checkpoints are sent as they are written. Only a copy out of this account's reach can
+            show that the whole record was rewritten.
+          </Heading>
+          <Destinations />
+          <NewDestination tokensLast={tokensLast} />
+        </div>
+      )}
+    </Loading>
+  );
+}
+
+function Retention({ days, onChange }: { days: number | null; onChange(): void }) {
+  const { busy, problem, run } = useAction();
+  const periods = [...new Set([...PERIODS, days ?? 30])].sort((a, b) => a - b);
+  return (
+    <>
+      <select
+        aria-label="Retention"
+        value={days ?? ''}
+        disabled={busy}
+        onChange={({ target }) =>
+          run(() => gatehouse.auditSettings.setRetention(Number(target.value) || null).finally(onChange))
+        }
       >
-        <select
-          value={retentionDays ?? ''}
-          disabled={retaining.busy}
-          onChange={({ target }) =>
-            retaining.run(() => gatehouse.auditSettings.setRetention(Number(target.value) || null).finally(reload))
-          }
-        >
-          <option value="">Ever</option>
-          {periods.map((days) => (
-            <option key={days} value={days}>
-              {counted(days, 'day')}
-            </option>
-          ))}
-        </select>
-      </Field>
-      {retaining.problem && <Notice tone="deny">{retaining.problem}</Notice>}
-      <div>
-        <h3>Forwarding</h3>
-        <p className="muted">
-          Entries and signed checkpoints are sent as they are written. A copy that this account cannot change is what
-          shows a rewritten record.
-        </p>
-      </div>
-      <Destinations />
-      <NewDestination tokensLast={tokensLast} />
-    </div>
+        <option value="">Keep every entry</option>
+        {periods.map((period) => (
+          <option key={period} value={period}>
+            Keep for {counted(period, 'day')}
+          </option>
+        ))}
+      </select>
+      {problem && <Notice tone="deny">{problem}</Notice>}
+    </>
   );
 }
 
@@ -60,7 +67,7 @@ function Destinations() {
   const deliveries = useDeliveries();
   if (deliveries.length === 0) return null;
   return (
-    <ul className="at-destinations" aria-label="Destinations">
+    <ul className="list" aria-label="Destinations">
       {deliveries.map((delivery) => {
         const { address, ownAuthority, delivered, problem } = delivery;
         const facts = [

@@ -5,11 +5,11 @@ import { readingOffer } from './reading/offer.ts';
 await serve({
   name: 'mailbox',
   config: MailboxConfig,
-  async open({ owner, folder, timeZone, intake }) {
+  async open({ owner, folder, timeZone, intake, passOver }) {
     process.env.TZ = timeZone;
     if (!intake) return readingOffer(folder, owner);
     // Loaded on demand, so that the child that answers a model holds no parser and no IMAP client.
     const { takeIn } = await import('./intake/take-in.ts');
-    return { streams: { intake: () => takeIn(folder, owner, intake) } };
+    return { streams: { intake: () => takeIn(folder, owner, intake, passOver) } };
   },
 });

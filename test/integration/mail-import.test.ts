@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync }
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { importMail } from '../../electron/sources/mail/import.ts';
 import { mailFolder } from '../../electron/sources/mail/mailboxes.ts';
 import { gatehouse } from '../support/gatehouse.ts';
 import { eml, mailWorld, mbox, multipart } from '../support/mail.ts';
@@ -70,6 +71,21 @@ test('of a message past the size limit the text is kept, and the next one comes 
   const huge = eml({ Subject: 'huge', ...multipart(['\nThe film.', film]) });
   expect(await world.add('huge@example.com', [huge, about('next')])).toMatchObject({ added: 2 });
   expect(await world.open('huge@example.com').textOf('film')).toMatch(/film.mp4 .*over .*The film\..*not imported/s);
+});
+
+test('a message that uses up the child’s memory costs only itself, and nothing is counted twice', async () => {
+  // A small allowance, so that a small message will do.
+  const { supervisor } = world.context;
+  const server = (label, plan) => supervisor.server(label, () => ({ ...plan(), memoryBytes: 300 * 2 ** 20 }));
+  const heavy = `${'From: a@example.org\nContent-Type: message/rfc822\n\n'.repeat(9)}${eml(multipart([`\n${'<'.repeat(2e7)}`, 'Content-Type: text/html\n\nHi']))}`;
+  const root = tree({ 'a.txt': 'Notes.', 'b.mbox': mbox([about('before'), 'junk\n', heavy, about('after')]) });
+  const context = { ...world.context, supervisor: { ...supervisor, server } };
+  expect(await importMail(context, 'heavy@example.com', [root])).toMatchObject({
+    added: 2,
+    known: 0,
+    ignored: 1,
+    faults: [{ reason: expect.stringMatching(/not a mail/) }, { reason: expect.stringMatching(/more memory/) }],
+  });
 });
 
 test('more files than one sandbox mounts come in', async () => {

@@ -3,8 +3,9 @@ import type { SourceContext } from '../source.ts';
 import { mailFolder } from './mailboxes.ts';
 import { type Errand, mailPlan } from './plan.ts';
 
-/** Runs a child that takes mail in. Each step is stored by the time that it is yielded. */
-export async function* intakeSteps(
+const TOO_HEAVY = 'Reading it takes more memory than is allowed.';
+
+async function* oneChild(
   { supervisor, tenant, home }: SourceContext,
   owner: string,
   errand: Errand,
@@ -17,5 +18,43 @@ export async function* intakeSteps(
     yield* server.stream('intake', {}, IntakeStep, { signal });
   } finally {
     await server.close();
+  }
+}
+
+/**
+ * Has mail taken in by a child. Each step is stored by the time that it is yielded. Where a message ends the child,
+ * another child goes on without it: anyone can send such a message, and it must not keep all later mail out.
+ */
+export async function* intakeSteps(
+  context: SourceContext,
+  owner: string,
+  errand: Errand,
+  signal?: AbortSignal,
+): AsyncGenerator<IntakeStep> {
+  const passOver: string[] = [];
+  const told = { messages: 0, ignored: 0, broken: new Set<string>() };
+  for (;;) {
+    // A new child starts from the beginning, and what it meets again is not counted again.
+    const again = { ...told };
+    let last: IntakeStep | undefined;
+    try {
+      for await (last of oneChild(context, owner, { ...errand, passOver }, signal)) {
+        const known = Math.max(0, last.known - again.messages);
+        const ignored = Math.max(0, last.ignored - again.ignored);
+        const broken = last.broken.filter(({ where }) => !told.broken.has(where));
+        again.messages -= last.known - known;
+        again.ignored -= last.ignored - ignored;
+        told.messages += last.added + known;
+        told.ignored += ignored;
+        for (const { where } of broken) told.broken.add(where);
+        yield { ...last, known, ignored, broken };
+      }
+      return;
+    } catch (error) {
+      const where = last?.parsing;
+      if (!last || where === undefined || passOver.includes(where) || signal?.aborted) throw error;
+      passOver.push(where);
+      yield { total: last.total, added: 0, known: 0, ignored: 0, broken: [{ where, reason: TOO_HEAVY }] };
+    }
   }
 }

@@ -26,8 +26,10 @@ export const MailboxConfig = z.strictObject({
   timeZone: z.string(),
   /** A child with an intake takes mail in and has no tools. One without has tools and cannot write. */
   intake: Intake.optional(),
+  /** The places of messages that an earlier child did not survive. */
+  passOver: z.array(z.string()).default([]),
 });
-export type MailboxConfig = z.infer<typeof MailboxConfig>;
+export type MailboxConfig = z.input<typeof MailboxConfig>;
 
 /** What one stretch of an import or a sync did. */
 export const IntakeStep = z.strictObject({
@@ -39,6 +41,8 @@ export const IntakeStep = z.strictObject({
   /** Files in a folder that are not mail. */
   ignored: z.int(),
   broken: z.array(z.strictObject({ where: z.string(), reason: z.string() })),
+  /** Until the next step, the child does nothing but parse the message at this place. */
+  parsing: z.string().optional(),
 });
 export type IntakeStep = z.infer<typeof IntakeStep>;
 

@@ -10,6 +10,8 @@ import { type Message, parseMessage } from './message.ts';
 /** Readers wait while a batch is written, and Stop loses the batch in hand. */
 const BATCH_ARRIVALS = 500;
 const BATCH_BYTES = 8 * 2 ** 20;
+/** A larger message could be built to use up the child's memory, so the host is told of it first. */
+const SAFE_BYTES = 2 ** 20;
 
 type Batch = Pick<IntakeStep, 'ignored' | 'broken'> & {
   messages: Message[];
@@ -42,7 +44,12 @@ function save(filing: Filing, { messages, bookmarks, broken, ignored }: Batch): 
   return { total: filing.total(), added, known: messages.length - added, ignored, broken };
 }
 
-export async function* takeIn(folder: string, owner: string, intake: Intake): AsyncGenerator<IntakeStep> {
+export async function* takeIn(
+  folder: string,
+  owner: string,
+  intake: Intake,
+  passOver: string[],
+): AsyncGenerator<IntakeStep> {
   try {
     using filing = openFiling(folder, owner);
     const arrivals =
@@ -51,7 +58,14 @@ export async function* takeIn(folder: string, owner: string, intake: Intake): As
         : (await import('./imap.ts')).onServer(intake.access, filing.bookmark);
     let batch = emptyBatch();
     for await (const arrival of arrivals) {
+      if (arrival.kind === 'message' && passOver.includes(arrival.where)) continue;
+      const risky = arrival.kind === 'message' && arrival.raw.bytes.length > SAFE_BYTES;
+      if (risky) {
+        yield { ...save(filing, batch), parsing: arrival.where };
+        batch = emptyBatch();
+      }
       await addTo(batch, arrival, owner);
+      if (risky) yield { total: filing.total(), added: 0, known: 0, ignored: 0, broken: [] };
       const due = arrival.kind === 'bookmark' || batch.arrivals >= BATCH_ARRIVALS || batch.bytes >= BATCH_BYTES;
       if (!due) continue;
       yield save(filing, batch);

@@ -1,0 +1,90 @@
+// Gatehouse, with guard, sandbox and record, beside DBHub, which has no sandbox and keeps no lasting record.
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { openHost } from '../../electron/host/host.ts';
+import { specsOfFiles } from '../../electron/sources/database-spec.ts';
+import { CLI, environment } from '../support/gatehouse.ts';
+import { compare, inTurns, milliseconds } from '../support/measure.ts';
+import { outsideData } from '../support/outside-data.ts';
+import { sharedScratch } from '../support/scratch.ts';
+
+const original = outsideData('chinook/chinook.sqlite');
+if (!original) throw new Error('Set GATEHOUSE_TEST_DATA to a folder that holds chinook/chinook.sqlite.');
+const { path: folder, remove } = sharedScratch();
+process.on('exit', remove);
+const at = (name) => join(folder, name);
+copyFileSync(original, at('chinook.sqlite'));
+
+/** GATEHOUSE_BENCH_PEER names a folder to keep the peer in between runs. */
+const prefix = process.env.GATEHOUSE_BENCH_PEER ?? at('peer');
+const peerEntry = join(prefix, 'node_modules/@bytebase/dbhub/dist/index.js');
+if (!existsSync(peerEntry)) {
+  execFileSync('npm', ['install', '--prefix', prefix, '--omit=optional', '--ignore-scripts', '@bytebase/dbhub@2.1']);
+}
+writeFileSync(
+  at('dbhub.toml'),
+  `[[sources]]\nid = "chinook"\ndsn = "sqlite://${at('chinook.sqlite')}"\n
+[[tools]]\nname = "execute_sql"\nsource = "chinook"\nreadonly = true\nmax_rows = 200\n
+[[tools]]\nname = "search_objects"\nsource = "chinook"\n`,
+);
+const policy = { limits: { calls_per_minute: 1e9 } };
+writeFileSync(at('policy.json'), JSON.stringify(policy));
+
+/** Both run on the same Node, behind the same client. */
+async function overStdio(args, tool) {
+  const client = new Client({ name: 'bench', version: '1' });
+  const env = environment(at('home'));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, cwd: folder, env, stderr: 'ignore' }),
+  );
+  async function call(name, args) {
+    const { content, isError } = await client.callTool({ name, arguments: args });
+    if (isError) throw new Error(content[0].text);
+    return content[0].text;
+  }
+  return { call, query: (sql) => call(tool, { sql }), close: () => client.close() };
+}
+const startPeer = () => overStdio([peerEntry, '--transport', 'stdio', '--config', 'dbhub.toml'], 'execute_sql');
+const startMcp = () => overStdio([CLI, 'mcp', '--db', 'chinook.sqlite', '--policy', 'policy.json'], 'run_query');
+
+const host = openHost({ home: at('home') });
+const sources = { databases: specsOfFiles([at('chinook.sqlite')]), folders: [], system: false };
+const workspace = host.workspace({ tenant: 'local', surface: 'window', policy: () => policy, sources: () => sources });
+const session = workspace.session({ conversation: 'bench' });
+const chat = {
+  async query(sql) {
+    const { verdict, told } = await session.call({ tool: 'run_query', args: { sql }, caller: 'model' });
+    if (verdict !== 'pass') throw new Error(told);
+    return told;
+  },
+};
+
+let id = 0;
+const point = (through) => () =>
+  milliseconds(() => through.query(`SELECT * FROM Track WHERE TrackId = ${(id++ % 3503) + 1}`));
+const [peer, mcp] = [await startPeer(), await startMcp()];
+const contenders = { peer: point(peer), chat: point(chat), mcp: point(mcp) };
+await inTurns(500, contenders);
+const query = await inTurns(3000, contenders);
+compare('point query, as the chat makes it', query.chat, query.peer, 'ms', 1);
+compare('point query, through gatehouse mcp', query.mcp, query.peer, 'ms', 1.5);
+
+const TRACKS = 'SELECT * FROM Track LIMIT 100';
+compare('100 rows of Track', (await chat.query(TRACKS)).length, (await peer.query(TRACKS)).length, 'characters', 0.3);
+const full = await peer.call('search_objects', { object_type: 'table', detail_level: 'full' });
+compare('the whole schema', (await workspace.databases()[0].catalog()).text.length, full.length, 'characters', 0.25);
+await Promise.all([peer.close(), mcp.close(), host.close()]);
+
+const firstAnswer = (start) => async () => {
+  const started = performance.now();
+  const server = await start();
+  await server.query('SELECT * FROM Track WHERE TrackId = 1');
+  const taken = performance.now() - started;
+  await server.close();
+  return taken;
+};
+const start = await inTurns(15, { peer: firstAnswer(startPeer), mcp: firstAnswer(startMcp) });
+compare('start to first answer, through gatehouse mcp', start.mcp, start.peer, 'ms', 1.5);

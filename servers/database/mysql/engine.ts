@@ -7,9 +7,9 @@ import { accountWall } from '../server/account-wall.ts';
 import { cursor } from './cursor.ts';
 import { marked } from './end-queries.ts';
 import { toFailure } from './failure.ts';
-import { guard } from './guard.ts';
 import type { Link } from './link.ts';
-import { tableNames, tableShapes } from './schema.ts';
+import { wholeReach } from './reach.ts';
+import { scopedReach } from './scope/reach.ts';
 import { type Connected, session } from './session.ts';
 import { columnOf } from './values.ts';
 
@@ -22,11 +22,11 @@ const preparedColumns = ({ driver }: Link, sql: string): Promise<Column[]> =>
   );
 
 export function open(config: ServerConfig): Engine {
-  if (config.scope) throw new Failure('This MySQL source cannot apply a tenant’s tables, so it stays closed.');
   if (config.schema !== undefined) {
     throw new Failure('On MySQL a tenant has no schema of its own. Give it its own database, with "db" in the policy.');
   }
-  const { database, mark, user } = config;
+  const { database, mark, user, scope } = config;
+  const reach = scope ? scopedReach(database, scope) : wholeReach(database);
   const calls = session(config);
   const explain = (error: unknown): unknown => toFailure(error, config);
 
@@ -42,21 +42,26 @@ export function open(config: ServerConfig): Engine {
 
   return {
     async query(sql, { timeoutMs }) {
-      const text = guard(sql, database);
+      const text = reach.statement(sql);
       try {
-        const { link } = await calls.begin(timeoutMs);
-        return cursor(link, marked(text, mark), calls, explain);
+        const connected = await calls.begin(timeoutMs);
+        return cursor(connected.link, marked(await text(connected), mark), calls, explain);
       } catch (error) {
         await calls.end();
         throw explain(error);
       }
     },
     async prepare(sql) {
-      const text = guard(sql, database);
-      return inCall(({ link }) => preparedColumns(link, marked(text, mark)));
+      const text = reach.statement(sql);
+      return inCall(async (connected) => preparedColumns(connected.link, marked(await text(connected), mark)));
     },
-    tables: () => inCall(({ link }) => tableNames(link, database)),
-    describe: (names) => inCall(({ link }) => tableShapes(link, database, names)),
-    walls: async () => [accountWall(user, await calls.powers().catch((error) => Promise.reject(explain(error))))],
+    tables: () => inCall(reach.tables),
+    describe: (names) => inCall((connected) => reach.describe(connected, names)),
+    async walls() {
+      const wall = accountWall(user, await calls.powers().catch((error) => Promise.reject(explain(error))));
+      // A policy that names what is not there closes the source.
+      if (scope && wall.state === 'up') await inCall(reach.tables);
+      return [wall];
+    },
   };
 }

@@ -3,6 +3,7 @@ import { Failure, messageOf } from '../../kit/problem.ts';
 import type { ServerConfig } from '../../kit/protocol/connection.ts';
 import { cutChars } from '../fit.ts';
 import { connectionFaults, socketFault } from '../server/connection-faults.ts';
+import { withoutRewriting } from './scope/rewrite.ts';
 
 const MAX_MESSAGE_CHARS = 500;
 
@@ -48,7 +49,8 @@ export function toFailure(error: unknown, config: ServerConfig): unknown {
   const fault = code === 'HANDSHAKE_SSL_ERROR' ? tlsFault(messageOf(error)) : (FAULTS[errno] ?? FAULTS[code]);
   if (fault) return new Failure(faults[fault]);
   if (TIME_LIMIT.includes(errno)) return new Failure('The query passed its time limit, and the server ended it.');
-  if (sqlMessage !== undefined) return new Failure(`MySQL: ${cutChars(sqlMessage, MAX_MESSAGE_CHARS)}`);
+  if (sqlMessage !== undefined)
+    return new Failure(`MySQL: ${cutChars(withoutRewriting(sqlMessage), MAX_MESSAGE_CHARS)}`);
   if (/^AUTH_SWITCH|CLEAR_PASSWORD/.test(code)) {
     return new Failure(
       `"${config.user}" logs in by a method that Gatehouse does not support. Use an account with a password.`,

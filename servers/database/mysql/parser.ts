@@ -27,8 +27,8 @@ const AFTER_TABLE = wordSet(`
 
 const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
-/** Only what is surely syntax ends a FROM. To end one early would hide the tables after its next comma. */
-function endsFrom(items: Item[], at: number): boolean {
+/** Only what is surely syntax ends a clause. To end a FROM early would hide the tables after its next comma. */
+export function endsClause(items: Item[], at: number): boolean {
   const [word, next] = [syntax(items[at]), syntax(items[at + 1])];
   if (word === 'group' || word === 'order') return next === 'by' && syntax(items[at - 1]) !== 'for';
   if (word === 'window') return syntax(items[at + 2]) === 'as' && isGroup(items[at + 3]);
@@ -136,7 +136,7 @@ export function parse(statement: Item[]): Uses {
       } else if (startsTable(items, at, place === 'from', block !== undefined)) {
         [at, place] = [at + 1, 'table'];
       } else {
-        if (endsFrom(items, at)) place = 'expression';
+        if (endsClause(items, at)) place = 'expression';
         if (isGroup(item)) walk(item.items, ctes);
         else if (isCall) uses.calls.push(parts);
         else if (parts.length > 1) uses.columns.push(parts);

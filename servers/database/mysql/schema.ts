@@ -3,7 +3,7 @@ import type { TableShape } from '../../kit/protocol/catalog.ts';
 import { literal } from './lexer.ts';
 import type { Link } from './link.ts';
 
-const Text = z
+export const Text = z
   .string()
   .nullable()
   .transform((text) => text ?? '');
@@ -16,12 +16,15 @@ const KeyRow = z.tuple([Text, Text, Text, Text, Text, Text]);
 export const inTables = (database: string, names: string[]): string =>
   `table_schema = ${literal(database)} AND table_name IN (${names.map(literal).join(', ')})`;
 
-/** MariaDB lists sequences too. */
-const IS_TABLE = `table_type <> 'SEQUENCE'`;
-
-export async function tableNames(link: Link, database: string): Promise<string[]> {
-  const sql = `SELECT table_name FROM information_schema.tables WHERE table_schema = ${literal(database)} AND ${IS_TABLE}`;
-  return (await link.rows(sql, z.tuple([z.string()]))).flat().sort();
+/** In order, each table with its storage engine, and each view with the word `view`. MariaDB lists sequences too. */
+export async function tableKinds(link: Link, database: string): Promise<Map<string, string>> {
+  const rows = await link.rows(
+    `SELECT table_name, table_type, engine FROM information_schema.tables
+     WHERE table_schema = ${literal(database)} AND table_type <> 'SEQUENCE'`,
+    TableRow,
+  );
+  rows.sort(([a], [b]) => (a < b ? -1 : 1));
+  return new Map(rows.map(([name, type, engine]) => [name, type.includes('VIEW') ? 'view' : engine.toLowerCase()]));
 }
 
 export async function tableShapes(link: Link, database: string, names: string[]): Promise<TableShape[]> {

@@ -1,0 +1,85 @@
+import { Failure, Refusal } from '../../../kit/problem.ts';
+import { isRestricted } from '../../scope/access.ts';
+import { noSuchTable, refuseFunction, refuseInScope, refuseView } from '../../scope/replies.ts';
+import { isPure, type Reading, reading, written } from '../guard.ts';
+import { quoteName } from '../lexer.ts';
+import type { TableUse } from '../parser.ts';
+import { barrier, type Survey, survey } from './barrier.ts';
+import { type Edit, keptNames } from './column-names.ts';
+import type { TenantSchema } from './tenant-schema.ts';
+
+/** Stands before all text that the tenant did not write. */
+const OURS = '/*scope*/';
+
+/** A syntax error quotes the statement from where it went wrong, and so could quote a filter or a view. */
+export const withoutRewriting = (message: string): string =>
+  message.includes(OURS) ? `${message.slice(0, message.indexOf(OURS))}…'` : message;
+
+function edited(text: string, edits: Edit[]): string {
+  let [result, from] = ['', 0];
+  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
+    result += text.slice(from, edit.start) + edit.text;
+    from = edit.end;
+  }
+  return result + text.slice(from);
+}
+
+export type Target = { database: string; foldsNames: boolean; schema: TenantSchema };
+
+/**
+ * The statement with each table replaced by what the tenant may see of it. It is to run with no default database: an
+ * unqualified name that was taken for a CTE, or missed, then reaches no table.
+ */
+export function rewrite(statement: Reading, { database, foldsNames, schema }: Target): Promise<string> {
+  const folded = (name = ''): string => (foldsNames ? name.toLowerCase() : name);
+  const realNames = new Map([...schema.access.keys()].map((name) => [folded(name), name]));
+
+  async function expanded(view: string, within: string[]): Promise<string> {
+    if (within.includes(view)) refuseView(view);
+    const definition = await schema.definition(view);
+    try {
+      return await scoped(reading(definition), [...within, view]);
+    } catch (error) {
+      if (error instanceof Refusal || error instanceof Failure) refuseView(view);
+      throw error;
+    }
+  }
+
+  async function standIn(use: TableUse, about: Survey, within: string[]): Promise<string> {
+    const [table = '', owner = database, ...more] = use.parts.map(({ text }) => text).reverse();
+    const name = folded(owner) === folded(database) && more.length === 0 ? realNames.get(folded(table)) : undefined;
+    const access = name === undefined ? undefined : schema.access.get(name);
+    if (name === undefined || !access) noSuchTable(written(use.parts));
+    const kind = schema.kind(name);
+    if (kind === 'opaque') refuseView(name);
+
+    const isView = kind === 'view';
+    let relation = isView ? `(${await expanded(name, within)})` : `${quoteName(database)}.${quoteName(name)}`;
+    if (isRestricted(access)) {
+      const from = `${relation} AS ${quoteName(name)}`;
+      relation = `(${barrier({ from, isView, columns: schema.columns(name), access }, use, about)})`;
+    }
+    return `${OURS} ${use.block ? '' : 'SELECT * FROM '}${relation} AS ${quoteName(use.alias?.text ?? table)} `;
+  }
+
+  async function scoped(statement: Reading, within: string[]): Promise<string> {
+    const { kind, text, calls, columns, tables } = statement;
+    if (kind !== 'query')
+      refuseInScope('This tenant may not use EXPLAIN, SHOW or DESCRIBE. Use describe_table, or a SELECT.');
+    for (const parts of calls) if (!isPure(parts)) refuseFunction(written(parts));
+    const about = survey(statement);
+    const edits = keptNames(statement);
+    for (const use of tables) {
+      if (!use.isCte) edits.push({ start: use.start, end: use.end, text: await standIn(use, about, within) });
+    }
+    // A derived table belongs to no database.
+    for (const [first, second, third] of columns) {
+      if (first && second && third && folded(first.text) === folded(database)) {
+        edits.push({ start: first.start, end: second.start, text: '' });
+      }
+    }
+    return edited(text, edits);
+  }
+
+  return scoped(statement, []);
+}

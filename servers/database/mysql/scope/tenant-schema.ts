@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import type { Scope } from '../../../kit/protocol/scope.ts';
+import { type Access, isRestricted, resolveScope } from '../../scope/access.ts';
+import { loosely, quoteName, wordSet } from '../lexer.ts';
+import type { Link } from '../link.ts';
+import { inTables, Text, tableKinds } from '../schema.ts';
+
+/** A table of any other engine, such as MERGE or FEDERATED, may hold the rows of one that has a rule. */
+const OWN_ROWS = wordSet('innodb myisam aria memory csv archive rocksdb ndbcluster columnstore');
+
+export type RealColumn = {
+  name: string;
+  type: string;
+  inPrimaryKey: boolean;
+  /** Left out of `*`. */
+  isInvisible: boolean;
+  /** The expression of a generated column. */
+  generated: string;
+};
+
+/** The database as it is now, held against a tenant's scope. */
+export type TenantSchema = {
+  access: Access;
+  /** Of a table or view that has a filter or a mask. */
+  columns(name: string): RealColumn[];
+  /** `opaque` is a table that only `*` admits and that may read past a rule. */
+  kind(name: string): 'table' | 'view' | 'opaque';
+  /** Empty where the account may not see it. */
+  definition(view: string): Promise<string>;
+};
+
+const ColumnRow = z.tuple([Text, Text, Text, Text, Text, Text]);
+
+async function realColumns(link: Link, database: string, table: string): Promise<RealColumn[]> {
+  const rows = await link.rows(
+    `SELECT table_name, column_name, column_type, column_key, extra, generation_expression
+     FROM information_schema.columns WHERE ${inTables(database, [table])} ORDER BY ordinal_position`,
+    ColumnRow,
+  );
+  return rows
+    .filter(([owner]) => owner === table)
+    .map(([, name, type, key, extra, generated]) => ({
+      name,
+      type,
+      inPrimaryKey: key === 'PRI',
+      isInvisible: extra.includes('INVISIBLE'),
+      generated,
+    }));
+}
+
+/** The catalog gives an expression with each column's name in quotes. */
+const inputsOf = ({ generated }: RealColumn, all: RealColumn[]): string[] =>
+  all.map(({ name }) => name).filter((name) => loosely(generated).includes(loosely(quoteName(name))));
+
+export async function tenantSchema(link: Link, database: string, scope: Scope): Promise<TenantSchema> {
+  const kinds = await tableKinds(link, database);
+  const known = new Map<string, RealColumn[]>();
+  const columns = (name: string): RealColumn[] => known.get(name) ?? [];
+
+  const access = await resolveScope(scope, {
+    tables: async () => [...kinds.keys()],
+    async describe(names) {
+      for (const name of names) known.set(name, await realColumns(link, database, name));
+      return names.map((name) => ({
+        name,
+        kind: 'table',
+        columns: columns(name).map(({ name, type }) => ({ name, type, nullable: true })),
+        primaryKey: [],
+        foreignKeys: [],
+        indexes: [],
+      }));
+    },
+    generated: async (table) =>
+      new Map(columns(table).map((column) => [column.name, inputsOf(column, columns(table))])),
+  });
+
+  const definitions = new Map<string, string>();
+  return {
+    access,
+    columns,
+    kind(name) {
+      const kind = kinds.get(name) ?? '';
+      if (kind === 'view') return kind;
+      const isNamed = Object.keys(scope).some((key) => key.toLowerCase() === name.toLowerCase());
+      return OWN_ROWS.has(kind) || isNamed || ![...access.values()].some(isRestricted) ? 'table' : 'opaque';
+    },
+    async definition(view) {
+      if (!definitions.has(view)) {
+        const sql = `SELECT table_name, view_definition FROM information_schema.views WHERE ${inTables(database, [view])}`;
+        definitions.set(view, new Map(await link.rows(sql, z.tuple([Text, Text]))).get(view) ?? '');
+      }
+      return definitions.get(view) ?? '';
+    },
+  };
+}

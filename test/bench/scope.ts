@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { rowsOf } from '../support/database-calls.ts';
+import { mysqlEngine } from '../support/mysql-engine.ts';
 import { sharedScratch } from '../support/scratch.ts';
 import { sourceContext } from '../support/source-context.ts';
 import { sqliteEngine } from '../support/sqlite-engine.ts';
@@ -11,6 +12,7 @@ import { sqliteEngine } from '../support/sqlite-engine.ts';
 /** As for `scopeSuite`, each with the statement that renews its statistics. */
 const ENGINES = {
   sqlite: [sqliteEngine, 'ANALYZE'],
+  mysql: [mysqlEngine, 'ANALYZE TABLE orders, customers'],
 };
 
 const DIGITS = [0, 1, 2, 3, 4, 5].map((place) => `d${place}`);

@@ -20,7 +20,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
 
 const EXIT_CODES = `
 Exit codes: 0 done, 1 failed, 2 command not understood, 3 refused by a rule or guard, 130 interrupted.
-Environment: GATEHOUSE_HOME (the data folder), GATEHOUSE_MODEL_URL, GATEHOUSE_MODEL, GATEHOUSE_API_KEY.`;
+Environment: GATEHOUSE_HOME (the data folder), GATEHOUSE_MODEL_URL, GATEHOUSE_MODEL, GATEHOUSE_API_KEY,
+GATEHOUSE_HEC_TOKEN, PGPASSWORD, MYSQL_PWD.`;
 
 function throwOnExit(command: Command): Command {
   for (const each of command.commands) throwOnExit(each);

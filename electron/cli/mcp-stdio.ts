@@ -2,9 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import { Command } from 'commander';
 import { lineTransport } from '../../servers/kit/mcp-transport.ts';
 import { messageOf } from '../../servers/kit/problem.ts';
+import { startForwarding } from '../audit/forward/forwarder.ts';
+import { redactLog } from '../audit/redact-log.ts';
 import type { Session } from '../gate/session.ts';
 import { elicitingApprover } from '../offer/mcp-elicitation.ts';
 import { toolServer } from '../offer/mcp-tools.ts';
+import { dataFolder } from '../store/home.ts';
 import { openGranted, refuseUnfit, type SourceOptions, withSources } from './sources.ts';
 import { warn } from './warn.ts';
 
@@ -14,6 +17,8 @@ export const mcpCommand = (): Command =>
     .action(offerOnStdio);
 
 async function offerOnStdio(options: SourceOptions): Promise<void> {
+  redactLog();
+  await using _forwarding = startForwarding(dataFolder());
   await using granted = await openGranted(options);
   const { host, workspace } = granted;
   await refuseUnfit(workspace);

@@ -2,6 +2,8 @@ import { resolve } from 'node:path';
 import { createSecureContext } from 'node:tls';
 import { Command, InvalidArgumentError } from 'commander';
 import { Failure, messageOf } from '../../servers/kit/problem.ts';
+import { startForwarding } from '../audit/forward/forwarder.ts';
+import { redactLog } from '../audit/redact-log.ts';
 import { LOCAL_TENANT } from '../contract/policy.ts';
 import { openGateway } from '../gateway/gateway.ts';
 import { isKeyUrl, openKeys } from '../gateway/keys.ts';
@@ -121,8 +123,10 @@ async function serve(options: ServeOptions): Promise<void> {
   const tls = tlsOf(options);
   if (options.policy === undefined) throw new UsageError('Name the tenants, and what each may do, with --policy FILE.');
 
+  redactLog();
+  await using _forwarding = startForwarding(dataFolder());
   const host = openHost({ home: dataFolder(), crowd: { maxChildren, idleMs: options.childIdle * 1000 } });
-  await using _ = { [Symbol.asyncDispose]: host.close };
+  await using _closing = { [Symbol.asyncDispose]: host.close };
   const policy = policyOf(options, host, (candidate) => keepFoldersApart(options, candidate));
   const keys = openKeys(jwks, alertOf(host, 'keys'));
   await checkShared(host, options);

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { messageOf } from '../../servers/kit/problem.ts';
+import { redactLog } from '../audit/redact-log.ts';
 import { openHost } from '../host/host.ts';
 import { dataFolder } from '../store/home.ts';
 import { PAGE_URL, registerAppScheme } from './app-scheme.ts';
@@ -18,6 +19,7 @@ function prepare(home: string): void {
   app.setName('Gatehouse');
   app.setAboutPanelOptions({ applicationName: 'Gatehouse', applicationVersion: app.getVersion(), iconPath: ICON });
   app.setPath('userData', userData);
+  redactLog();
   registerAppScheme();
   app.on('web-contents-created', (_event, page) => lockPage(page));
 }

@@ -154,3 +154,9 @@ test('killing the launcher ends the host and its children', async () => {
   launcher.kill('SIGKILL');
   await expect.poll(() => survivors(below)).toEqual([]);
 });
+
+test('the log names no user in a path', async () => {
+  const { stderr } = await gatehouse(['mcp', '--files', '/home/annika/missing'], { home: scratch() });
+  expect(stderr).toContain('missing is not a folder');
+  expect(stderr).not.toContain('annika');
+});

@@ -1,18 +1,17 @@
 import type pg from 'pg';
-import { Failure } from '../../kit/problem.ts';
 import type { ServerConfig } from '../../kit/protocol/connection.ts';
 import type { Engine } from '../engine.ts';
 import { accountWall } from '../server/account-wall.ts';
 import { columnFinder } from './columns.ts';
 import { cursor } from './cursor.ts';
 import { guard } from './guard.ts';
+import { scopedSight } from './scope/scoped-sight.ts';
 import { session } from './session.ts';
 import { fullSight } from './sight.ts';
 
 export function open(config: ServerConfig): Engine {
-  if (config.scope || config.schema !== undefined)
-    throw new Failure('This PostgreSQL source cannot apply a tenant’s tables, so it stays closed.');
-  const sight = fullSight;
+  const { scope, schema } = config;
+  const sight = scope || schema !== undefined ? scopedSight(scope ?? { '*': {} }, schema) : fullSight;
   const { begin, powers } = session(config);
   const columnsOf = columnFinder();
 
@@ -39,6 +38,11 @@ export function open(config: ServerConfig): Engine {
     },
     tables: () => within(sight.tables),
     describe: (names) => within((client) => sight.describe(client, names)),
-    walls: async () => [accountWall(config.user, await powers())],
+    async walls() {
+      const wall = accountWall(config.user, await powers());
+      // A policy that does not fit the tables closes the source, which a check has to show.
+      if (wall.state === 'up') await within(sight.tables);
+      return [wall];
+    },
   };
 }

@@ -1,4 +1,4 @@
-import pg from 'pg';
+import type pg from 'pg';
 import { Failure } from '../../kit/problem.ts';
 import type { ServerConfig } from '../../kit/protocol/connection.ts';
 import { type Powers, RECHECK_MS, requireReadOnly } from '../server/account-wall.ts';
@@ -90,7 +90,6 @@ async function check(link: Link): Promise<Powers> {
 /** One connection, made at first use and again after it is lost. */
 export function session(config: ServerConfig): Session {
   const scoped = config.scope !== undefined || config.schema !== undefined;
-  const path = config.schema === undefined ? [] : [`SET LOCAL search_path = ${pg.escapeIdentifier(config.schema)}`];
   let current: Link | undefined;
 
   /** A connection that died while idle may show it only now. Nothing has run on it yet, so a new one takes over. */
@@ -116,7 +115,7 @@ export function session(config: ServerConfig): Session {
         const powers = checked && Date.now() - checked.at < RECHECK_MS ? checked.powers : await check(link);
         requireReadOnly(config.user, powers, scoped);
         const limit = timeoutMs < link.ownLimitMs ? [`SET LOCAL statement_timeout = ${timeoutMs}`] : [];
-        await client.query([link.begin, ...limit, ...path].join('; '));
+        await client.query([link.begin, ...limit].join('; '));
         return {
           client,
           fail(error) {

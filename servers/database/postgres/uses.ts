@@ -9,7 +9,8 @@ export type Use = Name &
     | { kind: 'function'; args: number; call?: FuncCall }
     /** `x.name` is a column if there is one, and otherwise `name(x)`. `of` says what `x` can be. */
     | { kind: 'attribute'; of: 'row' | 'value' }
-    | { kind: 'operator' | 'type' | 'relation' | 'collation' }
+    | { kind: 'type'; location?: number }
+    | { kind: 'operator' | 'relation' | 'collation' }
   );
 
 /** Syntax to this parser, which a server before version 17 reads as a call of whatever has that name. */
@@ -35,7 +36,7 @@ export function usesOf(visits: Visit[]): Use[] {
     aliased.has(undefined) || (aliased.get(table) ?? []).some((item) => !declares(item, name));
 
   return visits.flatMap((visit): Use[] => {
-    const using = (kind: 'operator' | 'type' | 'collation', parts: string[]): Use[] =>
+    const using = (kind: 'operator' | 'collation', parts: string[]): Use[] =>
       parts.length > 0 ? [{ kind, ...named(parts) }] : [];
     switch (visit.kind) {
       case 'FuncCall': {
@@ -60,7 +61,7 @@ export function usesOf(visits: Visit[]): Use[] {
       case 'SortBy':
         return using('operator', partsOf(visit.node.useOp));
       case 'TypeName':
-        return using('type', partsOf(visit.node.names));
+        return [{ kind: 'type', ...named(partsOf(visit.node.names)), location: visit.node.location }];
       case 'CollateClause':
         return using('collation', partsOf(visit.node.collname));
       case 'RangeVar':

@@ -1,0 +1,68 @@
+import { isDeepStrictEqual } from 'node:util';
+import type pg from 'pg';
+import { Failure } from '../../../kit/problem.ts';
+import type { Scope } from '../../../kit/protocol/scope.ts';
+import { quoted } from '../../rows-text.ts';
+import { type Access, isRestricted, resolveScope } from '../../scope/access.ts';
+import { type Relation, shapesOf } from '../schema.ts';
+
+/** A generated column depends on its inputs itself before version 15, and through its default from then on. */
+const GENERATED = `
+  SELECT a.attname AS name, ARRAY(
+    SELECT i.attname::text FROM pg_depend JOIN pg_attribute i ON i.attrelid = refobjid AND i.attnum = refobjsubid
+    WHERE refclassid = 'pg_class'::regclass AND refobjid = a.attrelid AND (classid, objid, objsubid) IN (
+      ('pg_attrdef'::regclass, d.oid, 0), ('pg_class'::regclass, a.attrelid, a.attnum))) AS inputs
+  FROM pg_attribute a JOIN pg_attrdef d ON adrelid = a.attrelid AND adnum = a.attnum
+  WHERE a.attrelid = $1 AND a.attgenerated <> ''`;
+
+/** Each table that has rows in common with one of $1, as its partition, its child or a parent of any of those. */
+const KIN = `
+  WITH RECURSIVE down (root, oid) AS (
+    SELECT oid, oid FROM unnest($1::oid[]) AS oid UNION SELECT root, inhrelid FROM down JOIN pg_inherits ON inhparent = oid),
+  up (root, oid) AS (TABLE down UNION SELECT root, inhparent FROM up JOIN pg_inherits ON inhrelid = oid)
+  SELECT root, oid FROM up WHERE root <> oid`;
+
+/** A policy may write `public.orders` for the table that queries call `orders`. */
+function byListedNames(scope: Scope, relations: Relation[]): Scope {
+  const listed = new Map(relations.map(({ schema, table, name }) => [`${schema}.${table}`, name]));
+  const entries = Object.entries(scope).map(([key, entry]) => [listed.get(key) ?? key, entry] as const);
+  const renamed = Object.fromEntries(entries);
+  if (Object.keys(renamed).length < entries.length) closed('names a table both with and without its schema');
+  return renamed;
+}
+
+function closed(fault: string): never {
+  throw new Failure(`The policy ${fault}. This source stays closed until the policy is corrected.`);
+}
+
+/** The relations that exist for the tenant. `*` admits none that could show rows past another table's rule. */
+export async function admitted(client: pg.Client, relations: Relation[], written: Scope): Promise<Access> {
+  const scope = byListedNames(written, relations);
+  const byName = new Map(relations.map((relation) => [relation.name, relation]));
+  const access = new Map(
+    await resolveScope(scope, {
+      tables: async () => [...byName.keys()],
+      describe: (names) => shapesOf(client, relations, names),
+      async generated(table) {
+        const { rows } = await client.query<{ name: string; inputs: string[] }>(GENERATED, [byName.get(table)?.oid]);
+        return new Map(rows.map(({ name, inputs }) => [name, inputs]));
+      },
+    }),
+  );
+  const restricted = [...access].flatMap(([name, rules]) => (isRestricted(rules) ? (byName.get(name) ?? []) : []));
+  if (restricted.length === 0) return access;
+
+  const keys = new Set(Object.keys(scope).map((key) => (byName.has(key) ? key : key.toLowerCase())));
+  const isNamed = (name: string): boolean => keys.has(name) || keys.has(name.toLowerCase());
+  for (const { name, kind } of relations) if ((kind === 'm' || kind === 'f') && !isNamed(name)) access.delete(name);
+
+  const nameOf = new Map(relations.map(({ oid, name }) => [oid, name]));
+  const { rows } = await client.query<{ root: number; oid: number }>(KIN, [restricted.map(({ oid }) => oid)]);
+  for (const { root, oid } of rows) {
+    const [ruled = '', kin = ''] = [nameOf.get(root), nameOf.get(oid)];
+    if (!isNamed(kin)) access.delete(kin);
+    else if (!isDeepStrictEqual(access.get(kin), access.get(ruled)))
+      closed(`gives ${quoted(ruled)} and ${quoted(kin)}, which have rows in common, different rules`);
+  }
+  return access;
+}

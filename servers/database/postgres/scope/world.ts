@@ -1,0 +1,91 @@
+import pg from 'pg';
+import type { Scope } from '../../../kit/protocol/scope.ts';
+import type { Access } from '../../scope/access.ts';
+import { CATALOGS_ONLY } from '../powers.ts';
+import { type Relation, relationsOf } from '../schema.ts';
+import { admitted } from './admitted.ts';
+import { type Surroundings, surroundingsOf } from './surroundings.ts';
+
+export type Field = {
+  name: string;
+  /** The name of its type, or of a domain's base type, if that is built in. */
+  type: string | null;
+  /** Whether `=` can hold for two different strings. */
+  loose: boolean;
+  /** Whether reading it runs an expression. */
+  computed: boolean;
+};
+
+export type Layout = { fields: Field[]; primaryKey: string[]; definition: string | null };
+
+/** The database as one tenant has it, at one time. */
+export type World = Surroundings & {
+  relations: Relation[];
+  access: Access;
+  /** The admitted relation that a query's name stands for. */
+  find(schema: string | undefined, table: string): Relation | undefined;
+  layout(client: pg.Client, relation: Relation): Promise<Layout | undefined>;
+  /** Sets the search path for a statement. False if one of the relations that it reads has changed since. */
+  enter(client: pg.Client, read: Relation[]): Promise<boolean>;
+};
+
+const LAYOUT = `
+  SELECT ARRAY(
+      SELECT json_build_object('name', attname, 'type', CASE WHEN b.oid < 16384 THEN b.typname END,
+        'loose', attcollation <> 0 AND NOT (b.oid IN ('text'::regtype, 'varchar'::regtype) AND collisdeterministic),
+        'computed', attgenerated = 'v' OR relkind = 'v')
+      FROM pg_attribute JOIN pg_type t ON t.oid = atttypid JOIN pg_type b ON b.oid = coalesce(nullif(t.typbasetype, 0), t.oid)
+        LEFT JOIN pg_collation l ON l.oid = attcollation
+      WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND has_column_privilege(attrelid, attnum, 'SELECT')
+      ORDER BY attnum) AS fields,
+    ARRAY(SELECT attname::text FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+      WHERE conrelid = c.oid AND contype = 'p') AS "primaryKey",
+    CASE relkind WHEN 'v' THEN pg_get_viewdef(c.oid) END AS definition
+  FROM pg_class c WHERE c.oid = $1`;
+
+/** Differs after any change to a relation's name, columns, keys, definition or children. */
+const STAMPS = `
+  SELECT oid, concat(relnamespace::regnamespace, xmin, ARRAY(SELECT xmin FROM pg_attribute WHERE attrelid = c.oid ORDER BY attnum),
+    ARRAY(SELECT xmin FROM pg_rewrite WHERE ev_class = c.oid), ARRAY(SELECT oid FROM pg_constraint WHERE conrelid = c.oid),
+    (SELECT count(*) FROM pg_inherits WHERE inhparent = c.oid)) AS stamp
+  FROM pg_class c WHERE oid = ANY`;
+type Stamp = { oid: number; stamp: string };
+
+const stampsOf = (relations: Relation[]): string => `${STAMPS} ('{${relations.map(({ oid }) => oid)}}'::oid[])`;
+const setPath = (schemas: string[]): string =>
+  `SET LOCAL search_path = ${[...schemas, 'pg_temp'].map(pg.escapeIdentifier).join(', ')}`;
+
+export async function loadWorld(client: pg.Client, scope: Scope, schema: string | undefined): Promise<World> {
+  await client.query(schema === undefined ? 'SET LOCAL search_path TO DEFAULT' : setPath([schema]));
+  const relations = await relationsOf(client, schema);
+  const access = await admitted(client, relations, scope);
+  // Two relations can share a name: "a.b", and b in the schema a. The one that the policy was held against counts.
+  const own = [...new Map(relations.map((relation) => [relation.name, relation])).values()].filter(({ name }) =>
+    access.has(name),
+  );
+  const surroundings = await surroundingsOf(client, own, access, schema);
+  const stamps = new Map((await client.query<Stamp>(stampsOf(own))).rows.map(({ oid, stamp }) => [oid, stamp]));
+  const byTable = Map.groupBy(own, ({ table }) => table);
+  const layouts = new Map<number, Layout | undefined>();
+
+  return {
+    ...surroundings,
+    relations,
+    access,
+    find: (schema, table) =>
+      byTable.get(table)?.find((relation) => (schema === undefined ? relation.onPath : relation.schema === schema)),
+    async layout(client, { oid }) {
+      if (!layouts.has(oid)) {
+        // A view's definition then names each table with its schema, so no CTE of the query can stand in for one.
+        await client.query(CATALOGS_ONLY);
+        layouts.set(oid, (await client.query<Layout>(LAYOUT, [oid])).rows[0]);
+      }
+      return layouts.get(oid);
+    },
+    async enter(client, read) {
+      const results = await client.query(`${stampsOf(read)}; ${setPath(surroundings.path)}`);
+      const rows: Stamp[] = [results].flat()[0]?.rows ?? [];
+      return rows.length === read.length && rows.every(({ oid, stamp }) => stamps.get(oid) === stamp);
+    },
+  };
+}

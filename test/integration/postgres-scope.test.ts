@@ -22,7 +22,7 @@ scopeSuite(postgresEngine, {
   honest: [
     'TABLE orders',
     'SELECT id FROM ONLY orders UNION ALL SELECT id FROM ONLY (public.orders) o UNION ALL SELECT id FROM orders *',
-    'SELECT \'备件\', id FROM U&"p!0075blic" UESCAPE \'!\'.U&"o!0072ders" UESCAPE \'!\' -- 备件',
+    "SELECT '备件', id FROM U&\"p!0075blic\" UESCAPE '!'.U&\"o!0072ders\" UESCAPE '!' -- 备件",
     'SELECT a FROM orders AS o (amount, b, c, d, a) WHERE amount = 3',
     'SELECT o.id FROM (products o JOIN badges b ON o.id = 2) AS j (x, y, z, u, v, w, id), orders o WHERE j.id = 1',
     'SELECT c.id, c.name, count(*) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id',
@@ -32,7 +32,7 @@ scopeSuite(postgresEngine, {
     'SELECT id, tenant FROM orders FULL JOIN customers USING (id, tenant) WHERE id = 2',
     "SELECT id, row_to_json(o)::text FROM orders o WHERE tenant = 'ACME' AND amount > -1 AND id < 7.5",
     "SELECT p.name, e.key FROM products p, json_each(p.extra) e WHERE mood = 'calm'::mood",
-    'SELECT c.id, o.id FROM customers c, LATERAL (SELECT id FROM orders WHERE customer_id = c.id AND name > \'\') o',
+    "SELECT c.id, o.id FROM customers c, LATERAL (SELECT id FROM orders WHERE customer_id = c.id AND name > '') o",
     "SELECT extract(year FROM DATE '2025-01-01'), substring(note FROM 2), trim(note), note SIMILAR TO 'r%' FROM orders",
     "SELECT max(tenant), string_agg(note, ',' ORDER BY id), percentile_cont(0.5) WITHIN GROUP (ORDER BY id) FROM orders",
     "SELECT id FROM orders WHERE note = E'\\\\'' OR true --' AND id = '3'::int",

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { serverSource } from '../../electron/sources/server/server-source.ts';
 import { startPostgres } from './postgres.ts';
 
@@ -46,3 +47,16 @@ export const postgresEngine = {
     };
   },
 };
+
+/** What a child is told of a database of `server`, for running the engine in the test's own process. */
+export const configFor = (server, { connection: { user, password, database } }, changes = {}) => ({
+  engine: 'postgres',
+  task: 'tools',
+  socket: join(server.folder, `.s.PGSQL.${server.port}`),
+  user,
+  password,
+  database,
+  tls: { mode: 'off', host: 'localhost' },
+  mark: 'gatehouse_0',
+  ...changes,
+});

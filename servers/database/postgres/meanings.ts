@@ -21,14 +21,20 @@ export const originOf = (catalog: string, oid: string): string => `
     WHEN EXISTS (SELECT FROM pg_depend WHERE classid = '${catalog}'::regclass AND objid = ${oid} AND deptype = 'e')
     THEN 'extension' ELSE 'user' END`;
 
+/** Whether the function `p` can be given a table's row. */
+export const TAKES_ROW = `EXISTS (SELECT FROM pg_type WHERE oid = p.proargtypes[0]
+  AND (typtype IN ('c', 'd') OR typname ~ '^(record|any|anyelement|anycompatible|any\\w*nonarray)$'))`;
+/** Whether SQL can call the function `p` at all. One that it cannot, such as system(), is no reason to refuse a name. */
+export const CALLABLE = "p.prokind <> 'p' AND NOT 'internal'::regtype = ANY (p.proargtypes)";
+
 const MEANINGS = `
   SELECT m.kind, m.name, n.nspname AS schema, n.nspname = ANY (current_schemas(true)) AS "onPath",
     ${originOf('pg_proc', 'p.oid')} AS origin, p.provolatile = 'v' AS volatile,
     p.pronargs - p.pronargdefaults AS "minArgs",
     CASE p.provariadic WHEN 0 THEN p.pronargs ELSE 100 END AS "maxArgs",
-    p.provariadic <> 0 OR EXISTS (SELECT FROM pg_type WHERE oid = p.proargtypes[0] AND typtype IN ('c', 'd', 'p')) AS "takesRow"
+    ${TAKES_ROW} AS "takesRow"
   FROM (
-    SELECT 'function', proname, pronamespace, oid FROM pg_proc WHERE proname = ANY ($1::name[]) AND prokind <> 'p'
+    SELECT 'function', proname, pronamespace, oid FROM pg_proc p WHERE proname = ANY ($1::name[]) AND ${CALLABLE}
     UNION ALL SELECT 'operator', oprname, oprnamespace, oprcode FROM pg_operator WHERE oprname = ANY ($2::name[])
     UNION ALL SELECT 'type', typname, typnamespace, castfunc FROM pg_type t JOIN pg_cast ON casttarget = t.oid
       WHERE typname = ANY ($3::name[])

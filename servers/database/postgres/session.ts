@@ -6,7 +6,7 @@ import { connect } from './connect.ts';
 import { toFailure } from './failure.ts';
 import { CATALOGS_ONLY, powersOf } from './powers.ts';
 
-const OLDEST_VERSION = 12;
+const OLDEST_VERSION = 13;
 
 /** Nothing is set for the session, since behind a pooler the next transaction may be another client's. */
 const BEGIN = [

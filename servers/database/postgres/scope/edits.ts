@@ -30,7 +30,8 @@ export function tokenReader(tokens: ScanToken[]) {
     /** The place after `parts` parts of a dotted name that starts at `place`. */
     afterName(place: number, parts: number): number {
       let next = place - 1;
-      for (let part = 0; part < parts; part++) next += is(next + 2, 'uescape') && /^u&/i.test(tokens[next + 1]?.text ?? '') ? 4 : 2;
+      for (let part = 0; part < parts; part++)
+        next += is(next + 2, 'uescape') && /^u&/i.test(tokens[next + 1]?.text ?? '') ? 4 : 2;
       return next;
     },
     replace: (first: number, after: number, text: string): Edit => ({

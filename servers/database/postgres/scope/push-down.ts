@@ -1,12 +1,13 @@
-import type { Node } from 'libpg-query';
+import type { Node, RangeVar, SelectStmt } from 'libpg-query';
 import pg from 'pg';
 import { bodyOf, partsOf } from '../walk.ts';
-import type { ColumnOf } from './from-item.ts';
+import { type ColumnOf, columnIn, placeIn } from './from-item.ts';
+import type { Field } from './world.ts';
 
 /** No operator that gives a boolean fails on a value of these. */
 export const PLAIN_TYPE = /^(int[248]|numeric|float[48]|bool|uuid|date|time|timestamp|timestamptz)$/;
 /** Comparisons do not fail on these either, but LIKE and regular expressions can. */
-export const TEXT_TYPE = /^(text|varchar|bpchar)$/;
+const TEXT_TYPE = /^(text|varchar|bpchar)$/;
 
 const COMPARISON = /^(=|<|<=|>|>=)$/;
 /** A cast to a float would have the column cast too, which can overflow. */
@@ -48,8 +49,13 @@ function comparison(node: Node, columnOf: ColumnOf): string | undefined {
  * Copies of the terms of a WHERE that compare a column with constants. They cannot fail on a hidden row, so they may
  * go inside the barrier, where the indexes are. They reject NULL, so they hold on either side of an outer join.
  */
-export function pushDown(where: Node | undefined, columnOf: ColumnOf): string[] {
-  const terms = where ? [where] : [];
+export function pushDown(select: SelectStmt, table: RangeVar, unmasked: Field[]): string[] {
+  const { plain, merges } = placeIn(select, table);
+  const comparable = unmasked.filter(
+    ({ type, computed }) => !computed && (PLAIN_TYPE.test(`${type}`) || TEXT_TYPE.test(`${type}`)),
+  );
+  const columnOf = columnIn(table, comparable, !merges);
+  const terms = plain && select.whereClause ? [select.whereClause] : [];
   for (const term of terms) {
     const { boolop, args = [] } = bodyOf(term, 'BoolExpr') ?? {};
     if (boolop === 'AND_EXPR') terms.push(...args);

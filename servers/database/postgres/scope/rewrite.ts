@@ -1,4 +1,4 @@
-import type { RangeVar, SelectStmt } from 'libpg-query';
+import type { RangeVar } from 'libpg-query';
 import pg from 'pg';
 import { Failure, Refusal } from '../../../kit/problem.ts';
 import { tableName } from '../../catalog-text.ts';
@@ -8,15 +8,16 @@ import { guard, type Read } from '../guard.ts';
 import type { Relation } from '../schema.ts';
 import { namesCte, only, partsOf, type Visit } from '../walk.ts';
 import { type Edit, edited, type TokenReader, tokenReader } from './edits.ts';
-import { aliasOf, columnOf, fromList } from './from-item.ts';
+import { aliasOf } from './from-item.ts';
 import { pinNames } from './pin-names.ts';
-import { PLAIN_TYPE, pushDown, TEXT_TYPE } from './push-down.ts';
+import { pushDown } from './push-down.ts';
 import { regroup } from './regroup.ts';
 import { standIn } from './stand-in.ts';
 import type { World } from './world.ts';
 
 const MAX_VIEW_DEPTH = 20;
-const MAX_TABLES = 1000;
+/** Views within views can grow exponentially. */
+const MAX_ADDED_CHARS = 1_000_000;
 
 /** Puts a subquery in place of `[TABLE] [ONLY] name [*]`. */
 function replaceTable(table: RangeVar, subquery: string, tokens: TokenReader): Edit {
@@ -47,9 +48,16 @@ function dropSchemas(visits: Visit[], world: World, tokens: TokenReader): Edit[]
 
 /** A read in which each table is replaced by what the tenant may see of it, and the relations that it then reads. */
 export async function rewrite(client: pg.Client, world: World, read: Read): Promise<Runnable & { reads: Relation[] }> {
-  const reads: Relation[] = [];
+  const reads = new Set<Relation>();
+  let room = MAX_ADDED_CHARS;
   const values: string[] = [];
   const placeholders = new Map<string, string>();
+
+  const parameters = (relation: Relation) => (key: string, value: string) => {
+    const placeholder = placeholders.get(`${relation.oid} ${key}`) ?? `$${values.push(value)}`;
+    placeholders.set(`${relation.oid} ${key}`, placeholder);
+    return placeholder;
+  };
 
   async function expand(view: Relation, definition: string, depth: number): Promise<string> {
     try {
@@ -69,46 +77,30 @@ export async function rewrite(client: pg.Client, world: World, read: Read): Prom
     const edits = pinNames(visits, world);
 
     const tables = only(visits, 'RangeVar').filter((visit) => !namesCte(visit));
-    for (const { node: table, select = {} as SelectStmt } of tables) {
+    for (const { node: table, select = {} } of tables) {
       const { catalogname, schemaname, relname = '' } = table;
       const relation = catalogname === undefined ? world.find(schemaname, relname) : undefined;
       const access = relation && world.access.get(relation.name);
       const layout = relation && (await world.layout(client, relation));
       if (!relation || !access || !layout) noSuchTable([catalogname, schemaname, relname].filter(Boolean).join('.'));
-      if (reads.push(relation) > MAX_TABLES) refuseInScope(`A query may read at most ${MAX_TABLES} tables. Split it.`);
+      reads.add(relation);
 
       const { fields, definition } = layout;
       const name = [relation.schema, relation.table].map(pg.escapeIdentifier).join('.');
-      const from = definition === null ? `${table.inh ? '' : 'ONLY '}${name}` : await expand(relation, definition, depth);
-      const { plain, merges } = fromList(select);
-      const open = plain.has(table) ? fields.filter(({ name }) => !access.masked.has(name)) : [];
-      const comparable = open.filter(
-        ({ type, computed }) => !computed && (PLAIN_TYPE.test(type ?? '') || TEXT_TYPE.test(type ?? '')),
-      );
-      const among = (fields: typeof open, merges: boolean) =>
-        columnOf(
-          table,
-          fields.map(({ name }) => name),
-          merges,
-        );
-      const subquery = standIn({
-        from,
-        fields,
-        access,
-        pushed: pushDown(select.whereClause, among(comparable, merges)),
-        parameter(key, value) {
-          const own = `${relation.oid} ${key}`;
-          if (!placeholders.has(own)) placeholders.set(own, `$${values.push(value)}`);
-          return placeholders.get(own) ?? '';
-        },
-      });
-      // A merged column equals this table's key wherever the table has a row, so it fixes that row just as well.
-      edits.push(...regroup({ select, table, layout, columnOf: among(open, false) }, visits, tokens));
+      const from =
+        definition === null ? `${table.inh ? '' : 'ONLY '}${name}` : await expand(relation, definition, depth);
+      const open = fields.filter(({ name }) => !access.masked.has(name));
+      const pushed = pushDown(select, table, open);
+      const subquery = standIn({ from, fields, access, pushed, parameter: parameters(relation) });
+      room -= subquery.length;
+      if (room < 0) refuseInScope('This query reads too many tables or views at once. Split it.');
+      const primaryKey = layout.primaryKey.some((key) => access.masked.has(key)) ? [] : layout.primaryKey;
+      edits.push(...regroup({ select, table, fields, primaryKey }, visits, tokens));
       edits.push(replaceTable(table, subquery, tokens));
     }
     return edited(sql, scanned, [...edits, ...dropSchemas(visits, world, tokens)]);
   }
 
   const text = await statement(read, 0);
-  return { text, values, reads: [...new Set(reads)] };
+  return { text, values, reads: [...reads] };
 }

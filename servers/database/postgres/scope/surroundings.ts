@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import type { Access } from '../../scope/access.ts';
-import { originOf } from '../meanings.ts';
+import { CALLABLE, originOf, TAKES_ROW } from '../meanings.ts';
 import type { Relation } from '../schema.ts';
 
 /** What names other than tables' can reach while a tenant's statement runs. */
@@ -37,9 +37,8 @@ const ON_PATH = `
     FROM pg_operator o WHERE oid >= 16384 AND oprnamespace IN (TABLE path)
   UNION SELECT 'cast', typname, '' FROM pg_cast JOIN pg_type t ON t.oid = casttarget
     WHERE ${originOf('pg_proc', 'castfunc')} = 'user' AND (castsource < 16384 OR castsource = ANY ($2))
-  UNION SELECT 'unary', proname, CASE WHEN provariadic <> 0 OR typtype IN ('c', 'd', 'p') THEN 'row' ELSE '' END
-    FROM pg_proc p JOIN pg_type t ON t.oid = proargtypes[0]
-    WHERE pronargs - pronargdefaults <= 1 AND pronamespace IN (TABLE path)
+  UNION SELECT 'unary', proname, CASE WHEN ${TAKES_ROW} THEN 'row' ELSE '' END FROM pg_proc p
+    WHERE pronargs > 0 AND pronargs - pronargdefaults <= 1 AND ${CALLABLE} AND pronamespace IN (TABLE path)
       AND (p.oid >= 16384 OR provolatile <> 'i' OR proname ~ '^pg_')
   ORDER BY value`;
 

@@ -45,8 +45,10 @@ const LAYOUT = `
 
 /** Differs after any change to a relation's name, columns, keys, definition or children. */
 const STAMPS = `
-  SELECT oid, concat(relnamespace::regnamespace, xmin, ARRAY(SELECT xmin FROM pg_attribute WHERE attrelid = c.oid ORDER BY attnum),
-    ARRAY(SELECT xmin FROM pg_rewrite WHERE ev_class = c.oid), ARRAY(SELECT oid FROM pg_constraint WHERE conrelid = c.oid),
+  SELECT oid, concat(relnamespace::regnamespace, xmin,
+    ARRAY(SELECT xmin FROM pg_attribute WHERE attrelid = c.oid ORDER BY attnum),
+    ARRAY(SELECT xmin FROM pg_rewrite WHERE ev_class = c.oid ORDER BY rulename),
+    ARRAY(SELECT oid FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p'),
     (SELECT count(*) FROM pg_inherits WHERE inhparent = c.oid)) AS stamp
   FROM pg_class c WHERE oid = ANY`;
 type Stamp = { oid: number; stamp: string };

@@ -1,0 +1,34 @@
+import { Failure } from '../../../servers/kit/problem.ts';
+import { Connection, DEFAULT_PORT, type ServerSpec } from '../../../servers/kit/protocol/connection.ts';
+import type { ConnectionForm } from '../../contract/connections.ts';
+import { isSocket } from './address.ts';
+import { specOfUrl } from './url.ts';
+
+function specOfFields(form: ConnectionForm): ServerSpec {
+  const host = form.host.trim().replace(/^\[(.*)\]$/, '$1') || 'localhost';
+  // Not quoted: a URL that was pasted here would hold a password.
+  if (!isSocket(host) && /[\s/@]|^[^:]*:[^:]*$/.test(host))
+    throw new Failure('The host is a name, an IP address or a socket’s path alone. A port or a URL has its own field.');
+  const parsed = Connection.safeParse({
+    host,
+    port: Number(form.port.trim() || DEFAULT_PORT[form.engine]),
+    user: form.user.trim(),
+    password: form.password,
+    database: form.database.trim(),
+  });
+  if (!parsed.success) throw new Failure(`The ${String(parsed.error.issues[0]?.path[0])} is missing or not valid.`);
+  return { engine: form.engine, name: parsed.data.database, connection: parsed.data };
+}
+
+/** The database that a form names. What is chosen for TLS overrides a URL. */
+export function specOfForm(form: ConnectionForm): ServerSpec {
+  const { tls, caFile } = form;
+  const spec = form.by === 'url' ? specOfUrl(form.url) : specOfFields(form);
+  return { ...spec, connection: { ...spec.connection, ...(tls && { tls }), ...(caFile && { caFile }) } };
+}
+
+export function formOf({ engine, name, connection }: ServerSpec): ConnectionForm {
+  const { host, port, database, user, tls = '', caFile = '' } = connection;
+  const fields = { engine, host, port: String(port), database, user, password: '', tls, caFile } as const;
+  return { by: 'fields', url: '', ...fields, replaces: name };
+}

@@ -1,0 +1,21 @@
+import type { ServerSpec } from '../../../servers/kit/protocol/connection.ts';
+import type { SourceSet } from '../../host/open-sources.ts';
+import type { Secrets } from '../../store/secrets.ts';
+import type { DatabaseSpec } from '../database-spec.ts';
+import { urlOf } from './url.ts';
+
+export const isServer = (spec: DatabaseSpec): spec is ServerSpec => 'connection' in spec;
+
+export const withPassword = (spec: ServerSpec, password: string): ServerSpec => ({
+  ...spec,
+  connection: { ...spec.connection, password },
+});
+
+/** It names the address and the TLS settings, so a saved password goes nowhere else and is never sent less safely. */
+export const secretName = (spec: ServerSpec): string => `database ${urlOf(withPassword(spec, ''))}`;
+
+/** The window stores its servers without passwords. This gives them the ones that the keychain has. */
+export const withPasswords = (set: SourceSet, secrets: Secrets): SourceSet => ({
+  ...set,
+  databases: set.databases.map((spec) => (isServer(spec) ? withPassword(spec, secrets.get(secretName(spec)) ?? '') : spec)),
+});

@@ -1,0 +1,97 @@
+import { type SubmitEvent, useEffect, useId, useRef, useState } from 'react';
+import type { AccountOffer, ConnectionForm } from '../../electron/contract/connections.ts';
+import type { Wall } from '../../electron/contract/sources.ts';
+import { gatehouse } from '../bridge.ts';
+import { WallList } from '../sources/walls.tsx';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { useAction, useLoad } from '../ui/hooks.ts';
+import { Notice, Spinner } from '../ui/status.tsx';
+import { AccountDialog } from './account-dialog.tsx';
+import { ConnectionFields } from './connection-fields.tsx';
+import './connections.css';
+
+const BLANK: ConnectionForm = {
+  by: 'fields',
+  url: '',
+  engine: 'postgres',
+  host: '',
+  port: '',
+  database: '',
+  user: '',
+  password: '',
+  tls: '',
+  caFile: '',
+};
+
+export function ConnectionDialog({ first = BLANK, onClose }: { first?: ConnectionForm; onClose(): void }) {
+  const { connections } = gatehouse;
+  const [form, setForm] = useState(first);
+  const [tested, setTested] = useState<{ form: ConnectionForm; walls: Wall[] }>();
+  const [offer, setOffer] = useState<AccountOffer>();
+  const { value: lasting = true } = useLoad(() => connections.passwordsLast());
+  const { busy, problem, run } = useAction();
+  const outcome = useRef<HTMLDivElement>(null);
+  const id = useId();
+
+  const walls = tested?.form === form && !busy && !problem ? tested.walls : undefined;
+  const complete = (form.by === 'url' ? [form.url] : [form.database, form.user]).every((text) => text.trim() !== '');
+  useEffect(() => {
+    if (walls || problem) outcome.current?.scrollIntoView({ block: 'nearest' });
+  }, [walls, problem]);
+  useEffect(() => () => void connections.dropOffer(), []);
+
+  function connect(event: SubmitEvent) {
+    event.preventDefault();
+    if (busy) return;
+    void run(async () => {
+      const offered = await connections.connect(form);
+      if (offered) setOffer(offered);
+      else onClose();
+    });
+  }
+
+  if (offer) {
+    const back = () => connections.dropOffer().then(() => setOffer(undefined));
+    return <AccountDialog offer={offer} lasting={lasting} onBack={back} onClose={onClose} />;
+  }
+
+  const test = () => run(async () => setTested({ form, walls: await connections.test(form) }));
+  const footer = (
+    <>
+      <Button disabled={!complete || busy} onClick={test}>
+        Test
+      </Button>
+      <span className="grow">{busy && <Spinner label="Waiting for the server" />}</span>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button variant="primary" type="submit" form={id} disabled={!complete}>
+        Connect
+      </Button>
+    </>
+  );
+  const title = first.replaces === undefined ? 'Connect to a database server' : `Connection of ${first.replaces}`;
+
+  return (
+    <Dialog title={title} className="connection" onClose={onClose} footer={footer}>
+      <form id={id} className="stack" onSubmit={connect}>
+        <ConnectionFields form={form} lasting={lasting} onChange={setForm} />
+      </form>
+      {(problem || walls) && (
+        <div ref={outcome} className="stack outcome">
+          {walls ? <TestResult walls={walls} /> : <Notice tone="deny">{problem}</Notice>}
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+const TestResult = ({ walls }: { walls: Wall[] }) => (
+  <>
+    {walls.some(({ name, state }) => name === 'account' && state === 'down') ? (
+      <Notice tone="warn">The server answered. Choose Connect to make an account that can only read.</Notice>
+    ) : (
+      <Notice tone="pass">The server answered.</Notice>
+    )}
+    <WallList walls={walls} />
+  </>
+);

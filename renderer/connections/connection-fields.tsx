@@ -1,0 +1,99 @@
+import { X } from 'lucide-react';
+import { type ConnectionForm, DEFAULT_PORT } from '../../electron/contract/connections.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { Field } from '../ui/field.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+
+const WAYS = [
+  { id: 'fields', label: 'Fields' },
+  { id: 'url', label: 'URL' },
+] as const;
+
+const TLS = {
+  '': 'Verified, unless on this computer',
+  verify: 'Verify certificate and name',
+  'verify-ca': 'Verify certificate only',
+  encrypt: 'Encrypt without verifying',
+  off: 'Off',
+};
+
+type Props = { form: ConnectionForm; lasting: boolean; onChange(form: ConnectionForm): void };
+
+export function ConnectionFields({ form, lasting, onChange }: Props) {
+  const bound = (name: Exclude<keyof ConnectionForm, 'by' | 'replaces'>) => ({
+    value: form[name],
+    spellCheck: false,
+    onChange({ target: { value } }: { target: { value: string } }) {
+      const pastedUrl = name === 'host' && /^\s*[\w+:]+:\/\/./.test(value);
+      onChange(pastedUrl ? { ...form, by: 'url', url: value } : { ...form, [name]: value });
+    },
+  });
+
+  async function chooseAuthority() {
+    const caFile = await gatehouse.connections.chooseAuthority();
+    if (caFile) onChange({ ...form, caFile });
+  }
+
+  const keeping = lasting
+    ? "The password is kept by your system's keyring."
+    : 'There is no keyring here, so the password is kept only until Gatehouse quits.';
+
+  return (
+    <>
+      <Tabs label="Connect by" tabs={WAYS} value={form.by} onChange={(by) => onChange({ ...form, by })} />
+      {form.by === 'url' ? (
+        <Field label="URL">
+          <input autoFocus placeholder="postgres://user:password@host/database" {...bound('url')} />
+        </Field>
+      ) : (
+        <>
+          <div className="row fields address">
+            <Field label="Server">
+              <select {...bound('engine')}>
+                <option value="postgres">PostgreSQL</option>
+                <option value="mysql">MySQL or MariaDB</option>
+              </select>
+            </Field>
+            <Field label="Host or socket">
+              <input data-autofocus placeholder="localhost" {...bound('host')} />
+            </Field>
+            <Field label="Port">
+              <input inputMode="numeric" placeholder={String(DEFAULT_PORT[form.engine])} {...bound('port')} />
+            </Field>
+          </div>
+          <div className="row fields">
+            <Field label="Database">
+              <input {...bound('database')} />
+            </Field>
+            <Field label="User">
+              <input {...bound('user')} />
+            </Field>
+            <Field label="Password">
+              <input type="password" placeholder={form.replaces && lasting ? 'Unchanged' : ''} {...bound('password')} />
+            </Field>
+          </div>
+        </>
+      )}
+      <div className="row fields">
+        <Field label="TLS">
+          <select {...bound('tls')}>
+            {Object.entries(TLS).map(([mode, words]) => (
+              <option key={mode} value={mode}>
+                {mode === '' && form.by === 'url' ? 'As the URL says' : words}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label="CA file">
+          <input readOnly placeholder="Public authorities" title={form.caFile} value={form.caFile.split(/[\\/]/).at(-1)} />
+        </Field>
+        {form.caFile && <IconButton icon={X} label="Remove the CA file" onClick={() => onChange({ ...form, caFile: '' })} />}
+        <Button onClick={chooseAuthority}>Choose…</Button>
+      </div>
+      <p className="muted small-print">
+        An administrator's login will do: Gatehouse then offers to make an account that can only read. {keeping}
+      </p>
+    </>
+  );
+}

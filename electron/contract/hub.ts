@@ -3,6 +3,7 @@ import { auditContract } from './audit.ts';
 import { auditSettingsContract } from './audit-settings.ts';
 import { builtInContract } from './built-in.ts';
 import type { Client } from './channel.ts';
+import { connectionsContract } from './connections.ts';
 import { conversationsContract } from './conversations.ts';
 import { drillContract } from './drill.ts';
 import { mailContract } from './mail.ts';
@@ -23,6 +24,7 @@ export const CONTRACTS = {
   mail: mailContract,
   drill: drillContract,
   sources: sourcesContract,
+  connections: connectionsContract,
   conversations: conversationsContract,
   approvals: approvalsContract,
   models: modelsContract,

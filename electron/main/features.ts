@@ -3,6 +3,7 @@ import { approvalsFeature } from './approvals.ts';
 import { auditFeature } from './audit.ts';
 import { auditSettingsFeature } from './audit-settings.ts';
 import { builtInFeature } from './built-in.ts';
+import { connectionsFeature } from './connections.ts';
 import { conversationsFeature } from './conversations.ts';
 import type { Desk, Feature } from './desk.ts';
 import type { Door } from './door.ts';
@@ -24,6 +25,7 @@ const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
   mail: mailFeature,
   drill: drillFeature,
   sources: sourcesFeature,
+  connections: connectionsFeature,
   conversations: conversationsFeature,
   approvals: approvalsFeature,
   models: modelsFeature,

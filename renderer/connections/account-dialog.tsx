@@ -41,11 +41,14 @@ export function AccountDialog({ offer: { reason, user, sql }, lasting, onBack, o
     <Dialog title="Make an account that can only read" size="wide" onClose={onClose} footer={footer}>
       <p className="muted">{reason}</p>
       <p>
-        This SQL makes the account <code>{user}</code>. Gatehouse keeps its password and forgets the login that you gave.
+        This SQL makes the account <code>{user}</code>. Gatehouse keeps its password and forgets the login that you
+        gave.
       </p>
       <CodeBlock>{visibleLines(sql)}</CodeBlock>
       {problem && <Notice tone="deny">{problem}</Notice>}
-      {handedOver && <Notice tone="pass">The SQL is copied and the source is added. It works once the SQL has run.</Notice>}
+      {handedOver && (
+        <Notice tone="pass">The SQL is copied and the source is added. It works once the SQL has run.</Notice>
+      )}
       {!lasting && !handedOver && (
         <Notice
           tone="warn"

@@ -86,9 +86,16 @@ export function ConnectionFields({ form, lasting, onChange }: Props) {
           </select>
         </Field>
         <Field label="CA file">
-          <input readOnly placeholder="Public authorities" title={form.caFile} value={form.caFile.split(/[\\/]/).at(-1)} />
+          <input
+            readOnly
+            placeholder="Public authorities"
+            title={form.caFile}
+            value={form.caFile.split(/[\\/]/).at(-1)}
+          />
         </Field>
-        {form.caFile && <IconButton icon={X} label="Remove the CA file" onClick={() => onChange({ ...form, caFile: '' })} />}
+        {form.caFile && (
+          <IconButton icon={X} label="Remove the CA file" onClick={() => onChange({ ...form, caFile: '' })} />
+        )}
         <Button onClick={chooseAuthority}>Choose…</Button>
       </div>
       <p className="muted small-print">

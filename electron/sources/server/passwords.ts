@@ -17,5 +17,7 @@ export const secretName = (spec: ServerSpec): string => `database ${urlOf(withPa
 /** The window stores its servers without passwords. This gives them the ones that the keychain has. */
 export const withPasswords = (set: SourceSet, secrets: Secrets): SourceSet => ({
   ...set,
-  databases: set.databases.map((spec) => (isServer(spec) ? withPassword(spec, secrets.get(secretName(spec)) ?? '') : spec)),
+  databases: set.databases.map((spec) =>
+    isServer(spec) ? withPassword(spec, secrets.get(secretName(spec)) ?? '') : spec,
+  ),
 });

@@ -7,7 +7,7 @@ import { openRelay, type Relay } from '../../supervisor/relay.ts';
 import { relayTarget, tlsMode, unreachable } from './address.ts';
 
 /** What each engine's child imports that cannot be bundled. */
-const PACKAGES = { postgres: ['libpg-query', '@pgsql/types'], mysql: ['@polyglot-sql/sdk'] };
+const PACKAGES = { postgres: ['libpg-query', '@pgsql/types'], mysql: [] };
 
 export type Errand = Pick<ServerConfig, 'task' | 'mark' | 'scope' | 'schema'>;
 

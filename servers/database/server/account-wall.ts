@@ -1,6 +1,6 @@
 import { Refusal } from '../../kit/problem.ts';
 import type { Wall } from '../../kit/protocol/catalog.ts';
-import { ACCOUNT_RULE } from '../../kit/protocol/connection.ts';
+import { ACCOUNT_ADVICE, ACCOUNT_RULE } from '../../kit/protocol/connection.ts';
 
 const SHOWN = 4;
 
@@ -16,7 +16,7 @@ const listed = (powers: string[]): string =>
   powers.slice(0, SHOWN).join('; ') + (powers.length > SHOWN ? '; and more' : '');
 
 const tooStrong = (user: string, what: string): string =>
-  `The account "${user}" can ${what}. Gatehouse uses only accounts that can do nothing but read. Make one with \`gatehouse account create ADMIN_URL\`.`;
+  `The account "${user}" can ${what}. Gatehouse uses only accounts that can do nothing but read. ${ACCOUNT_ADVICE}`;
 
 export function accountWall(user: string, { refused, reported }: Powers): Wall {
   if (refused.length > 0) return { name: 'account', state: 'down', detail: tooStrong(user, listed(refused)) };

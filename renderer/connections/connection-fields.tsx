@@ -1,4 +1,6 @@
 import { X } from 'lucide-react';
+import { useRef } from 'react';
+import { flushSync } from 'react-dom';
 import { type ConnectionForm, DEFAULT_PORT } from '../../electron/contract/connections.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button, IconButton } from '../ui/button.tsx';
@@ -21,12 +23,14 @@ const TLS = {
 type Props = { form: ConnectionForm; lasting: boolean; onChange(form: ConnectionForm): void };
 
 export function ConnectionFields({ form, lasting, onChange }: Props) {
+  const urlInput = useRef<HTMLInputElement>(null);
   const bound = (name: Exclude<keyof ConnectionForm, 'by' | 'replaces'>) => ({
     value: form[name],
     spellCheck: false,
     onChange({ target: { value } }: { target: { value: string } }) {
-      const pastedUrl = name === 'host' && /^\s*[\w+:]+:\/\/./.test(value);
-      onChange(pastedUrl ? { ...form, by: 'url', url: value } : { ...form, [name]: value });
+      if (name !== 'host' || !value.includes('://')) return onChange({ ...form, [name]: value });
+      flushSync(() => onChange({ ...form, by: 'url', url: value, host: '' }));
+      urlInput.current?.focus();
     },
   });
 
@@ -44,7 +48,7 @@ export function ConnectionFields({ form, lasting, onChange }: Props) {
       <Tabs label="Connect by" tabs={WAYS} value={form.by} onChange={(by) => onChange({ ...form, by })} />
       {form.by === 'url' ? (
         <Field label="URL">
-          <input autoFocus placeholder="postgres://user:password@host/database" {...bound('url')} />
+          <input ref={urlInput} placeholder="postgres://user:password@host/database" {...bound('url')} />
         </Field>
       ) : (
         <>

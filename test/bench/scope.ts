@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { rowsOf } from '../support/database-calls.ts';
 import { mysqlEngine } from '../support/mysql-engine.ts';
+import { postgresEngine } from '../support/postgres-engine.ts';
 import { sharedScratch } from '../support/scratch.ts';
 import { sourceContext } from '../support/source-context.ts';
 import { sqliteEngine } from '../support/sqlite-engine.ts';
@@ -13,6 +14,7 @@ import { sqliteEngine } from '../support/sqlite-engine.ts';
 const ENGINES = {
   sqlite: [sqliteEngine, 'ANALYZE'],
   mysql: [mysqlEngine, 'ANALYZE TABLE orders, customers'],
+  postgres: [postgresEngine, 'ANALYZE'],
 };
 
 const DIGITS = [0, 1, 2, 3, 4, 5].map((place) => `d${place}`);

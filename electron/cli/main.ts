@@ -35,6 +35,8 @@ async function main(args: string[]): Promise<void> {
     .enablePositionalOptions()
     .helpCommand(true)
     .argument('[file...]', 'opens the window, on these files if given')
+    .option('--policy <file>', 'the policy for the window, in place of its own')
+    .option('--tenant <name>', 'opens the window as this tenant of the policy')
     .addHelpText('after', EXIT_CODES)
     .action(openWindow);
   const named = Object.entries(COMMANDS).filter(([name]) => name === args[0]);

@@ -15,7 +15,7 @@ import type { SourceOptions } from './sources.ts';
 const isUrl = (text: string): boolean => /^\s*[\w+:]{2,}:\/\//.test(text);
 
 /** Paths in a policy are relative to its file. */
-const inPolicy = ({ policy = '.' }: SourceOptions, named: string | string[] = []): string[] =>
+export const inPolicy = ({ policy = '.' }: SourceOptions, named: string | string[] = []): string[] =>
   [named].flat().map((path) => (isUrl(path) ? path : resolve(dirname(policy), path)));
 
 function folder(path: string, writable: boolean): Folder {

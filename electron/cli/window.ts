@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Failure } from '../../servers/kit/problem.ts';
+import { seatOf } from '../policy/editor/seat.ts';
+import { dataFolder } from '../store/home.ts';
 import { runWindow } from '../supervisor/window.ts';
 import { UsageError } from './exit.ts';
 
@@ -8,10 +10,13 @@ const NO_DISPLAY = `There is no display, so the window cannot open. This works w
 
   npx gatehouse ask --demo "/sql SELECT * FROM spare_part LIMIT 5"`;
 
-export async function openWindow(files: string[]): Promise<void> {
+export async function openWindow(files: string[], options: { policy?: string; tenant?: string }): Promise<void> {
   const missing = files.find((file) => !existsSync(file));
   if (missing !== undefined) throw new UsageError(`There is no command or file called "${missing}".`);
+  const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
+  // A wrong flag is reported here, and not in a dialog.
+  seatOf(flags, dataFolder());
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
     throw new Failure(NO_DISPLAY);
-  process.exitCode = await runWindow(files.map((file) => resolve(file)));
+  process.exitCode = await runWindow([...flags, ...files.map((file) => resolve(file))]);
 }

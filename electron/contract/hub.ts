@@ -9,6 +9,7 @@ import { drillContract } from './drill.ts';
 import { mailContract } from './mail.ts';
 import { modelsContract } from './model-settings.ts';
 import { otherHostsContract } from './other-hosts.ts';
+import { policyContract } from './policy-editor.ts';
 import { resultsContract } from './results.ts';
 import { schemaContract } from './schema.ts';
 import { sheetImportContract } from './sheet-import.ts';
@@ -17,6 +18,7 @@ import { sourcesContract } from './sources.ts';
 
 /** Every channel between the page and the main process. */
 export const CONTRACTS = {
+  policy: policyContract,
   audit: auditContract,
   auditSettings: auditSettingsContract,
   shell: shellContract,

@@ -6,7 +6,10 @@ import { termsFor } from '../policy/terms.ts';
 import type { Feature } from './desk.ts';
 
 export const approvalsFeature: Feature<typeof approvalsContract> = ({ approvals, shares, policy, window }, emit) => {
-  const open = (): OpenQuestions => ({ calls: approvals.list(), shares: shares.list() });
+  // An allow rule widens the policy, which only the desktop user may do.
+  const offered = () =>
+    approvals.list().map((call) => (policy.tenant === LOCAL_TENANT ? call : { ...call, offers: [] }));
+  const open = (): OpenQuestions => ({ calls: offered(), shares: shares.list() });
 
   function changed(): void {
     emit.onChanged(open());
@@ -39,10 +42,10 @@ export const approvalsFeature: Feature<typeof approvalsContract> = ({ approvals,
     deny: (id) => approvals.settle(id, () => ({ approved: false, by: 'user', reason: 'The user denied it.' })),
     share: ({ id, share }) => shares.settle(id, () => share),
 
-    rules: () => termsFor(policy.current(), LOCAL_TENANT, 'window').allow,
+    rules: () => termsFor(policy.current(), policy.tenant, 'window').allow,
     revoke: (rule) =>
       policy.edit((now) => {
-        for (const holder of [now, now.tenants?.[LOCAL_TENANT]]) {
+        for (const holder of [now, now.tenants?.[policy.tenant]]) {
           if (holder?.allow) holder.allow = without(holder.allow, rule);
         }
         return now;

@@ -6,27 +6,29 @@ import type { Chat, Models } from '../agent/services.ts';
 import type { Contract, Emitters, Handlers } from '../contract/channel.ts';
 import type { Share, ShareQuestion } from '../contract/chat.ts';
 import { CONTRACTS } from '../contract/hub.ts';
-import { LOCAL_TENANT } from '../contract/policy.ts';
 import type { Question } from '../contract/verdicts.ts';
 import type { Approval } from '../gate/approval.ts';
 import type { Host } from '../host/host.ts';
 import type { Workspace } from '../host/workspace.ts';
+import type { Seat } from '../policy/editor/seat.ts';
+import { type SeatedPolicy, seatedPolicy } from '../policy/editor/seated-policy.ts';
 import type { Secrets } from '../store/secrets.ts';
 import type { Door } from './door.ts';
-import { type Granted, openGranted } from './granted.ts';
+import { openGranted } from './granted.ts';
 import { openKeychain } from './keychain.ts';
 import { createOpener, type Opener } from './opener.ts';
+import { type SeatedSources, seatedSources } from './seated-sources.ts';
 import { type SheetImporter, sheetImporter } from './sheet-importer.ts';
 import { type Waiting, waiting } from './waiting.ts';
-import { openWindowPolicy, type WindowPolicy } from './window-policy.ts';
 
 /** What the window's features share. */
 export type Desk = {
   host: Host;
-  /** The desktop user's sources. */
+  seat: Seat;
+  /** The sources of the seat's tenant. */
   workspace: Workspace;
-  granted: Granted;
-  policy: WindowPolicy;
+  granted: SeatedSources;
+  policy: SeatedPolicy;
   secrets: Secrets;
   models: Models;
   chat: Chat;
@@ -44,15 +46,15 @@ export type Desk = {
 /** The main process's side of a contract. */
 export type Feature<Of extends Contract> = (desk: Desk, emit: Emitters<Of>) => Handlers<Of>;
 
-export function openDesk(host: Host, window: BrowserWindow, door: Door): Desk {
-  const policy = openWindowPolicy(host);
-  const granted = openGranted(host);
+export function openDesk(host: Host, window: BrowserWindow, door: Door, seat: Seat): Desk {
+  const policy = seatedPolicy(host, seat);
+  const granted = seatedSources(openGranted(host, seat.tenant), policy, seat);
   const workspace = host.workspace({
-    tenant: LOCAL_TENANT,
+    tenant: seat.tenant,
     surface: 'window',
     policy: policy.current,
     sources: granted.get,
-    offLimits: () => [policy.path],
+    offLimits: granted.offLimits,
   });
   const secrets = openKeychain(host.store);
   const runner = openRunner(host.supervisor);
@@ -73,6 +75,7 @@ export function openDesk(host: Host, window: BrowserWindow, door: Door): Desk {
 
   return {
     host,
+    seat,
     workspace,
     granted,
     policy,

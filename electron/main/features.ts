@@ -11,6 +11,7 @@ import { drillFeature } from './drill.ts';
 import { mailFeature } from './mail.ts';
 import { modelsFeature } from './models.ts';
 import { otherHostsFeature } from './other-hosts.ts';
+import { policyFeature } from './policy.ts';
 import { resultsFeature } from './results.ts';
 import { schemaFeature } from './schema.ts';
 import { sheetImportFeature } from './sheet-import.ts';
@@ -19,6 +20,7 @@ import { sourcesFeature } from './sources.ts';
 
 const FEATURES: { [Name in keyof Contracts]: Feature<Contracts[Name]> } = {
   audit: auditFeature,
+  policy: policyFeature,
   auditSettings: auditSettingsFeature,
   shell: shellFeature,
   otherHosts: otherHostsFeature,

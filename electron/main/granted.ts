@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { LOCAL_TENANT } from '../contract/policy.ts';
 import type { Host } from '../host/host.ts';
 import type { SourceSet } from '../host/open-sources.ts';
 import { DatabaseSpec, namedApart } from '../sources/database-spec.ts';
@@ -34,14 +33,14 @@ export type Granted = {
 const samePlace = (one: DatabaseSpec, other: DatabaseSpec): boolean =>
   isDeepStrictEqual({ ...one, name: '' }, { ...other, name: '' });
 
-export function openGranted({ store, recorder }: Host): Granted {
+export function openGranted({ store, recorder }: Host, tenant: string): Granted {
   const stored = setting(store, 'window.sources', Stored, { databases: [], folders: [], system: false, closed: [] });
   const listeners: (() => void)[] = [];
 
   function edit(source: string, change: string, part: (now: Stored) => Partial<Stored>): void {
     const before = stored.get();
     if (isDeepStrictEqual(before, { ...before, ...part(before) })) return;
-    recorder.event({ kind: 'source', tenant: LOCAL_TENANT, source, change });
+    recorder.event({ kind: 'source', tenant, source, change });
     // Another window may be changing them too.
     store.transaction(() => stored.set({ ...stored.get(), ...part(stored.get()) })).immediate();
     for (const listener of listeners) listener();

@@ -4,6 +4,7 @@ import { app, dialog } from 'electron';
 import { messageOf } from '../../servers/kit/problem.ts';
 import { redactLog } from '../audit/redact-log.ts';
 import { openHost } from '../host/host.ts';
+import { seatOf } from '../policy/editor/seat.ts';
 import { dataFolder } from '../store/home.ts';
 import { PAGE_URL, registerAppScheme } from './app-scheme.ts';
 import { openDesk } from './desk.ts';
@@ -24,14 +25,16 @@ function prepare(home: string): void {
   app.on('web-contents-created', (_event, page) => lockPage(page));
 }
 
-async function start(home: string): Promise<void> {
+async function start(): Promise<void> {
+  const seat = seatOf(process.argv.slice(1), dataFolder());
+  const { home } = seat;
   prepare(home);
   await app.whenReady();
   app.dock?.setIcon(ICON);
   const host = openHost({ home });
   const window = createWindow(host.store);
   const door = openDoor(window.webContents);
-  const desk = openDesk(host, window, door);
+  const desk = openDesk(host, window, door, seat);
   mountFeatures(desk, door);
 
   app.on('window-all-closed', () => app.quit());
@@ -43,7 +46,7 @@ async function start(home: string): Promise<void> {
 }
 
 // Not awaited: the app does not become ready until this module has finished loading.
-start(dataFolder()).catch((error) => {
+start().catch((error) => {
   console.error(messageOf(error));
   dialog.showErrorBox('Gatehouse cannot start', messageOf(error));
   app.exit(1);

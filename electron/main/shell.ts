@@ -12,13 +12,6 @@ const DEFAULTS: Preferences = {
   audit: { open: true, width: 340 },
 };
 
-/** Unpackaged, the first argument that is no switch is the app's own folder. */
-const filesOnCommandLine = (): string[] =>
-  process.argv
-    .slice(1)
-    .filter((argument) => !argument.startsWith('-'))
-    .slice(process.defaultApp ? 1 : 0);
-
 export const shellFeature: Feature<typeof shellContract> = (desk, emit) => {
   const { host, window, opener } = desk;
   const preferences = setting(host.store, 'window.preferences', Preferences, DEFAULTS);
@@ -33,7 +26,8 @@ export const shellFeature: Feature<typeof shellContract> = (desk, emit) => {
     }
   }
   installMenus(desk, emit.onCommand, attempt);
-  void attempt(() => opener.open(filesOnCommandLine()));
+  // Unpackaged, the first argument that is no switch is the app's own folder.
+  void attempt(() => opener.open(desk.seat.operands.slice(process.defaultApp ? 1 : 0)));
 
   return {
     ready: () => listening.resolve(),

@@ -63,6 +63,9 @@ async function tableAccess(shape: TableShape, { rows = {}, mask = [] }: TableSco
   const masked = new Set(mask.map(column));
   const generated = masked.size > 0 ? [...(await real.generated(shape.name))] : [];
   for (const input of masked) for (const [name, inputs] of generated) if (inputs.includes(input)) masked.add(name);
+  // Whether any row is left would tell what the masked column holds, so the policy must say that it means this.
+  const probe = filters.find((filter) => masked.has(filter.column) && !mask.map(column).includes(filter.column));
+  if (probe) broken(`filters on ${quoted(probe.column)}, which is computed from a masked column, without masking it`);
   return { filters, masked };
 }
 

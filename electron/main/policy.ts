@@ -1,0 +1,71 @@
+import { basename } from 'node:path';
+import { dialog } from 'electron';
+import { Refusal } from '../../servers/kit/problem.ts';
+import { LOCAL_TENANT } from '../contract/policy.ts';
+import type { policyContract } from '../contract/policy-editor.ts';
+import { policyEditor } from '../policy/editor/editor.ts';
+import { portable, summaryOf } from '../policy/editor/portable.ts';
+import { writePolicy } from '../policy/editor/seated-policy.ts';
+import { withRules } from '../policy/editor/tenant-rules.ts';
+import { widenings } from '../policy/editor/widening.ts';
+import { readPolicy } from '../policy/policy-file.ts';
+import type { Feature } from './desk.ts';
+import { confirm } from './native-dialogs.ts';
+
+const FILTERS = [{ name: 'Policy', extensions: ['json'] }];
+
+export const policyFeature: Feature<typeof policyContract> = ({ host, policy, granted, window }, emit) => {
+  const editor = policyEditor(host, policy, granted.of);
+  const isLocal = policy.tenant === LOCAL_TENANT;
+  policy.onEdit(emit.onChanged);
+  if (!isLocal) {
+    window.setTitle(`Gatehouse, as ${policy.tenant}`);
+    window.on('page-title-updated', (event) => event.preventDefault());
+  }
+
+  function requireLocal(): void {
+    if (!isLocal) throw new Refusal('config_update', 'Only the desktop user can import or export the whole policy.');
+  }
+
+  return {
+    ...editor,
+
+    async saveTenant(edit) {
+      const words = {
+        message: 'Narrow your policy?',
+        detail: 'Only whoever keeps the policy file can widen it again.',
+        action: 'Narrow',
+      };
+      // An edit that will be refused is not worth a question.
+      const asks =
+        !isLocal &&
+        widenings(policy.current(), withRules(policy.current(), edit.name, edit.rules), policy.tenant).length === 0;
+      if (asks && !(await confirm(window, words))) return false;
+      editor.saveTenant(edit);
+      return true;
+    },
+
+    async importFile() {
+      requireLocal();
+      const [path] = (await dialog.showOpenDialog(window, { filters: FILTERS, properties: ['openFile'] })).filePaths;
+      if (path === undefined) return undefined;
+      const imported = portable(readPolicy(path), path);
+      const words = {
+        message: `Replace the policy with ${basename(path)}?`,
+        detail: summaryOf(imported),
+        action: 'Replace',
+      };
+      if (!(await confirm(window, words))) return undefined;
+      policy.edit(() => imported);
+      return basename(path);
+    },
+
+    async exportFile() {
+      requireLocal();
+      const { filePath } = await dialog.showSaveDialog(window, { filters: FILTERS, defaultPath: 'policy.json' });
+      if (!filePath) return undefined;
+      writePolicy(filePath, portable(policy.current(), policy.path));
+      return basename(filePath);
+    },
+  };
+};

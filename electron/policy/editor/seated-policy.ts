@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { Failure, messageOf } from '../../../servers/kit/problem.ts';
+import type { Policy } from '../../contract/policy.ts';
+import type { Host } from '../../host/host.ts';
+import { describeChange } from '../changes.ts';
+import { livePolicy, parsePolicy, readPolicy } from '../policy-file.ts';
+import { checkEdit } from './check-edit.ts';
+import type { Seat } from './seat.ts';
+
+/** The window's policy file, as the user of one tenant may change it. No tool can reach the file. */
+export type SeatedPolicy = {
+  path: string;
+  tenant: string;
+  current(): Policy;
+  /** Validates, checks, records and then writes a change. If it cannot be recorded, it is not made. */
+  edit(change: (policy: Policy) => Policy): void;
+  /** Hears of each edit made here. */
+  onEdit(listener: () => void): void;
+};
+
+export function writePolicy(path: string, policy: Policy): void {
+  const real = existsSync(path) ? realpathSync(path) : path;
+  const draft = `${real}.${randomUUID()}`;
+  // It can hold a database's password.
+  const mode = statSync(real, { throwIfNoEntry: false })?.mode ?? 0o600;
+  try {
+    writeFileSync(draft, `${JSON.stringify(policy, null, 2)}\n`, { mode, flush: true });
+    renameSync(draft, real);
+  } catch (error) {
+    throw new Failure(`${path} cannot be written: ${messageOf(error)}`);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+export function seatedPolicy(host: Host, { tenant, policyPath: path, root, home }: Seat): SeatedPolicy {
+  if (!existsSync(path)) writePolicy(path, {});
+  const listeners: (() => void)[] = [];
+  // A tenant's record tells nothing of the other tenants.
+  const own = (policy: Policy): Policy =>
+    home === root ? policy : { ...policy, tenants: { [tenant]: policy.tenants?.[tenant] ?? {} } };
+
+  let editing = false;
+  const current = livePolicy(path, {
+    changed(before, after) {
+      const change = describeChange(own(before), own(after));
+      if (!editing && change !== '') host.note({ kind: 'policy', tenant, by: path, change });
+    },
+    broken: (reason) => host.note({ kind: 'alert', tenant, rule: 'policy', reason }),
+  });
+
+  return {
+    path,
+    tenant,
+    current,
+    onEdit: (listener) => void listeners.push(listener),
+    edit(change) {
+      current();
+      // From the file, so that a half-finished edit by hand is reported and not overwritten.
+      const before = readPolicy(path);
+      const after = parsePolicy(JSON.stringify(change(structuredClone(before))), 'The edited policy');
+      const description = describeChange(before, after);
+      if (description === '') return;
+      try {
+        checkEdit(before, after, tenant);
+      } catch (error) {
+        host.note({ kind: 'alert', tenant, rule: 'config_update', reason: messageOf(error) });
+        throw error;
+      }
+      host.recorder.event({ kind: 'policy', tenant, by: 'user', change: description });
+      try {
+        writePolicy(path, after);
+      } catch (error) {
+        host.note({ kind: 'alert', tenant, rule: 'policy', reason: `The last edit was not made. ${messageOf(error)}` });
+        throw error;
+      }
+      editing = true;
+      current();
+      editing = false;
+      for (const listener of listeners) listener();
+    },
+  };
+}

@@ -1,0 +1,28 @@
+import { useMemo, useState } from 'react';
+import type { QueryResult } from '../../electron/contract/policy-editor.ts';
+import type { Sort } from '../../electron/contract/results.ts';
+import { CellViewer } from '../results/cell-viewer.tsx';
+import { Grid } from '../results/grid.tsx';
+import { previewRows, sortedPreview } from '../results/rows.ts';
+import type { Spot } from '../results/selection.ts';
+import { formatCount } from '../ui/format.ts';
+
+/** One reply as it is. Nothing more can be loaded or exported, since that would run as the window's own tenant. */
+export function GlimpseRows({ result }: { result: QueryResult }) {
+  const [sort, setSort] = useState<Sort>();
+  const [viewed, setViewed] = useState<Spot>();
+  const rows = useMemo(
+    () => (sort ? sortedPreview(result.columns, result.rows, sort) : previewRows(result)),
+    [result, sort],
+  );
+  return (
+    <>
+      <Grid rows={rows} sort={sort} onSort={setSort} onCopy={rows.copy} onView={setViewed} />
+      <p className="muted">
+        {formatCount(rows.count, 'row')}
+        {result.truncated && ', cut at its limits'}
+      </p>
+      {viewed && <CellViewer rows={rows} spot={viewed} onClose={() => setViewed(undefined)} />}
+    </>
+  );
+}

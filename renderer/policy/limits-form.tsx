@@ -1,0 +1,53 @@
+import { useState } from 'react';
+import type { Limits } from '../../electron/contract/policy-editor.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { Field } from '../ui/field.tsx';
+import { useAction } from '../ui/hooks.ts';
+import { Notice } from '../ui/status.tsx';
+import { CountInput } from './count-input.tsx';
+
+/** The window's defaults. */
+export const DEFAULT_LIMITS = { max_rows: 200, timeout_ms: 30_000, calls_per_minute: 120 };
+
+const FIELDS = [
+  ['max_rows', 'Rows in a reply'],
+  ['timeout_ms', 'Time for a call (ms)'],
+  ['calls_per_minute', 'Calls a minute'],
+] as const;
+
+export function LimitsForm({ saved, readOnly }: { saved: Limits; readOnly: boolean }) {
+  const [edits, setEdits] = useState<Limits>({});
+  const { busy, problem, run } = useAction();
+  const limits = { ...saved, ...edits };
+  const changed = FIELDS.some(([key]) => limits[key] !== saved[key]);
+
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void run(() => gatehouse.policy.saveLimits(limits).then(() => setEdits({})));
+      }}
+    >
+      <div className="row fields">
+        {FIELDS.map(([key, label]) => (
+          <Field key={key} label={label}>
+            <CountInput
+              readOnly={readOnly}
+              placeholder={String(DEFAULT_LIMITS[key])}
+              value={limits[key]}
+              onChange={(value) => setEdits({ ...edits, [key]: value })}
+            />
+          </Field>
+        ))}
+        {!readOnly && (
+          <Button type="submit" disabled={!changed || busy}>
+            Save limits
+          </Button>
+        )}
+      </div>
+      {problem && <Notice tone="deny">{problem}</Notice>}
+    </form>
+  );
+}

@@ -1,0 +1,32 @@
+import { OPERATIONS } from '../../electron/contract/policy.ts';
+import type { PolicyView } from '../../electron/contract/policy-editor.ts';
+import { formatCount } from '../ui/format.ts';
+
+/** A tenant's rules in a line. */
+export function summary({
+  rules: { tables = { '*': {} }, operations = {} },
+  own,
+}: PolicyView['tenants'][number]): string {
+  const keys = Object.keys(tables);
+  const entries = Object.values(tables);
+  const counted = (count: number, noun: string, after = '') => count > 0 && formatCount(count, noun) + after;
+  const sources = keys.filter((key) => key.endsWith('.*')).map((key) => `all of ${key.slice(0, -2)}`);
+  const named = keys.filter(
+    (key) => !key.endsWith('.*') && !keys.some((star) => star.endsWith('.*') && key.startsWith(star.slice(0, -1))),
+  );
+  const seen = [counted(named.length, 'table'), ...sources].filter(Boolean).join(', ').replace(/^a/, 'A');
+  return [
+    keys.includes('*') ? 'All tables' : seen || 'No tables',
+    counted(entries.flatMap(({ rows = {} }) => Object.keys(rows)).length, 'row filter'),
+    counted(entries.flatMap(({ mask = [] }) => mask).length, 'masked column'),
+    counted(
+      OPERATIONS.filter((name) => name !== 'config_update' && operations[name]?.allowed === false).length,
+      'operation',
+      ' off',
+    ),
+    own.includes('db') && 'own database',
+    (own.includes('files') || own.includes('files_rw')) && 'own folders',
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}

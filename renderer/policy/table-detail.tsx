@@ -1,0 +1,108 @@
+import { EyeOff, Plus, X } from 'lucide-react';
+import type { TableScope, TableShape } from '../../electron/contract/policy-editor.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { Menu } from '../ui/menu.tsx';
+import { Badge, Empty } from '../ui/status.tsx';
+import { Visible } from '../ui/visible.tsx';
+import { looksSensitive } from './looks-sensitive.ts';
+import { meant } from './table-rules.ts';
+
+type Props = { table: TableShape; rules: TableScope | undefined; readOnly: boolean; onChange(rules: TableScope): void };
+
+export function TableDetail({ table, rules, readOnly, onChange }: Props) {
+  if (!rules) {
+    return (
+      <Empty icon={EyeOff} title="Hidden">
+        <p>
+          For this tenant, <Visible text={table.name} /> does not exist.
+        </p>
+        {!readOnly && <Button onClick={() => onChange({})}>Show this table</Button>}
+      </Empty>
+    );
+  }
+
+  const { rows = {}, mask = [] } = rules;
+  const names = table.columns.map(({ name }) => name);
+  const filtered = Object.keys(rows).map((column) => meant(column, names));
+  const masked = mask.map((column) => meant(column, names) ?? column);
+  // A column that is gone must still be listed, since its rule keeps the source closed until it is removed.
+  const columns = [...table.columns, ...masked.flatMap((name) => (names.includes(name) ? [] : { name, type: '' }))];
+  const missing = (column: string) => !meant(column, names) && <Badge tone="warn">No such column</Badge>;
+
+  const setFilter = (column: string, value: string) => onChange({ mask, rows: { ...rows, [column]: value } });
+  const dropFilter = (column: string) =>
+    onChange({ mask, rows: Object.fromEntries(Object.entries(rows).filter(([other]) => other !== column)) });
+  const toggleMask = (column: string) =>
+    onChange({
+      rows,
+      mask: masked.includes(column) ? mask.filter((_, at) => masked[at] !== column) : [...mask, column],
+    });
+
+  return (
+    <fieldset className="policy-detail stack" aria-label={`Rules for ${table.name}`} disabled={readOnly}>
+      <div className="row">
+        <div className="grow">
+          <h3>Rows</h3>
+          <p className="muted">
+            {filtered.length === 0 ? 'Every row is shown.' : 'Only rows that match exactly are shown.'}
+          </p>
+        </div>
+        <Menu
+          small
+          icon={Plus}
+          label="Column to filter on"
+          items={names.map((name) => ({
+            label: name,
+            disabled: filtered.includes(name),
+            run: () => setFilter(name, ''),
+          }))}
+        >
+          Add filter
+        </Menu>
+      </div>
+      {Object.entries(rows).map(([column, value]) => (
+        <div key={column} className="row policy-filter">
+          <code className="truncate">
+            <Visible text={column} />
+          </code>
+          {missing(column)}
+          <span className="muted">is</span>
+          <input
+            className="grow"
+            aria-label={`Value of ${column}`}
+            placeholder="empty text"
+            value={String(value)}
+            onChange={({ target }) => setFilter(column, target.value)}
+          />
+          <IconButton small icon={X} label={`Remove the filter on ${column}`} onClick={() => dropFilter(column)} />
+        </div>
+      ))}
+
+      <div>
+        <h3>Masked columns</h3>
+        <p className="muted">They read as ***, even to WHERE and ORDER BY.</p>
+      </div>
+      <ul className="list policy-columns" aria-label="Columns">
+        {columns.map(({ name, type }) => (
+          <li key={name}>
+            <label className="row">
+              <input
+                type="checkbox"
+                aria-label={`Mask ${name}`}
+                checked={masked.includes(name)}
+                onChange={() => toggleMask(name)}
+              />
+              <span className="truncate">
+                <Visible text={name} />
+              </span>
+              {missing(name)}
+              {looksSensitive(name) && !masked.includes(name) && <Badge>May be sensitive</Badge>}
+              <span className="grow" />
+              <code className="muted truncate">{masked.includes(name) ? '***' : type}</code>
+            </label>
+          </li>
+        ))}
+      </ul>
+    </fieldset>
+  );
+}

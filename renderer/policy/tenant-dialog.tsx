@@ -1,0 +1,128 @@
+import { Database, Eye, SlidersHorizontal, Table2 } from 'lucide-react';
+import { useState } from 'react';
+import { LOCAL_TENANT } from '../../electron/contract/policy.ts';
+import type { PolicyView, TenantRules } from '../../electron/contract/policy-editor.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { useAction, useLoad } from '../ui/hooks.ts';
+import { Loading } from '../ui/loading.tsx';
+import { Empty, Notice } from '../ui/status.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { OperationsTab } from './operations-tab.tsx';
+import { TablesTab } from './tables-tab.tsx';
+import { ViewAsTab } from './view-as-tab.tsx';
+
+type Props = { view: PolicyView; tenant?: PolicyView['tenants'][number]; onClose(): void };
+
+const TABS = [
+  { id: 'tables', label: 'Tables', icon: Table2 },
+  { id: 'operations', label: 'Operations', icon: SlidersHorizontal },
+  { id: 'view', label: 'View as this tenant', icon: Eye },
+] as const;
+
+/** A new tenant sees no table until one is ticked. */
+const NEW_RULES: TenantRules = { tables: {} };
+
+/** Edits a draft, so that no half-made rule is ever in force. */
+export function TenantDialog({ view, tenant, onClose }: Props) {
+  const [typed, setTyped] = useState('');
+  const [rules, setRules] = useState(tenant?.rules ?? NEW_RULES);
+  const [tab, setTab] = useState('tables');
+  const [picked, setPicked] = useState<string>();
+  const [leaving, setLeaving] = useState(false);
+  const { busy, problem, run } = useAction();
+
+  const name = tenant?.name ?? typed.trim();
+  const readOnly = view.may === 'read';
+  const changed = typed !== '' || JSON.stringify(rules) !== JSON.stringify(tenant?.rules ?? NEW_RULES);
+  const schemas = useLoad(
+    () => gatehouse.policy.schemas({ name: tenant?.name ?? view.seat, schema: rules.schema }),
+    [rules.schema],
+  );
+  const open = schemas.value?.open ?? [];
+  const schema = open.find(({ source }) => source === picked) ?? open[0];
+
+  const save = () =>
+    run(async () => {
+      if (await gatehouse.policy.saveTenant({ name, rules, was: tenant?.rules })) onClose();
+    });
+  const footer = leaving ? (
+    <>
+      <span className="grow" role="alert">
+        Your changes are not saved.
+      </span>
+      <Button key="stay" autoFocus onClick={() => setLeaving(false)}>
+        Keep editing
+      </Button>
+      <Button variant="danger" onClick={onClose}>
+        Discard
+      </Button>
+    </>
+  ) : (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button variant="primary" disabled={busy || !changed || name === ''} onClick={save}>
+        Save
+      </Button>
+    </>
+  );
+
+  function withSchema() {
+    if (!schema) {
+      return (
+        <Empty icon={Database} title="No database is open">
+          <p>Add one as a source, and its tables appear here.</p>
+        </Empty>
+      );
+    }
+    if (tab === 'view')
+      return <ViewAsTab key={schema.source} name={name || 'new tenant'} rules={rules} schema={schema} />;
+    if ('problem' in schema) return <Notice tone="deny">{schema.problem}</Notice>;
+    const names = { open: open.map(({ source }) => source), closed: schemas.value?.closed ?? [] };
+    const onChange = (tables: TenantRules['tables']) => setRules({ ...rules, tables });
+    return <TablesTab key={schema.source} {...{ schema, names, readOnly, onChange }} scope={rules.tables} />;
+  }
+
+  return (
+    <Dialog
+      title={tenant ? (name === LOCAL_TENANT ? 'Your own chats' : name) : 'New tenant'}
+      size="full"
+      className="policy-tenant"
+      footer={!readOnly && footer}
+      onClose={() => (changed ? setLeaving(true) : onClose())}
+    >
+      <div className="row">
+        {!tenant && (
+          <input
+            data-autofocus
+            aria-label="Name"
+            placeholder="Name"
+            maxLength={200}
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+          />
+        )}
+        <Tabs label="Rules" tabs={TABS} value={tab} onChange={setTab} />
+        <span className="grow" />
+        {open.length > 1 && tab !== 'operations' && (
+          <select aria-label="Database" value={schema?.source} onChange={({ target }) => setPicked(target.value)}>
+            {open.map(({ source }) => (
+              <option key={source}>{source}</option>
+            ))}
+          </select>
+        )}
+      </div>
+      <div className="tab-panel" role="tabpanel" aria-label={TABS.find(({ id }) => id === tab)?.label}>
+        {tab === 'operations' ? (
+          <OperationsTab {...{ view, name, rules }} onChange={setRules} />
+        ) : (
+          <Loading of={schemas} label="Reading the tables">
+            {withSchema}
+          </Loading>
+        )}
+      </div>
+      {problem && <Notice tone="deny">{problem}</Notice>}
+    </Dialog>
+  );
+}

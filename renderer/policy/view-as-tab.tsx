@@ -1,0 +1,95 @@
+import { EyeOff, Play } from 'lucide-react';
+import { useState } from 'react';
+import type { Glimpse, SourceSchema, TenantRules } from '../../electron/contract/policy-editor.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+
+import { useLoad } from '../ui/hooks.ts';
+import { Loading } from '../ui/loading.tsx';
+import { Empty, Notice } from '../ui/status.tsx';
+import { Visible } from '../ui/visible.tsx';
+import { GlimpseRows } from './glimpse-rows.tsx';
+
+type Props = { name: string; rules: TenantRules; schema: SourceSchema };
+
+/** Real calls under the draft, so that what it shows is what the tenant would get. */
+export function ViewAsTab({ name, rules, schema }: Props) {
+  const look = (sql?: string) => gatehouse.policy.viewAs({ name, rules, source: schema.source, sql });
+  const overview = useLoad(() => look());
+  return (
+    <Loading of={overview} label="Opening the database as this tenant">
+      {({ tools, tables }) => (
+        <>
+          {tables.length > 0 ? (
+            <Browser tables={tables} selectAll={(table) => `SELECT * FROM ${quoted(table, schema)}`} look={look} />
+          ) : (
+            <Empty icon={EyeOff} title="This tenant sees no table here" />
+          )}
+          <p className="muted">Its tools: {tools.join(', ') || 'none'}.</p>
+        </>
+      )}
+    </Loading>
+  );
+}
+
+function quoted(table: string, { dialect }: SourceSchema): string {
+  const mark = dialect === 'mysql' ? '`' : '"';
+  const parts = dialect === 'postgres' ? table.split('.') : [table];
+  return parts.map((part) => mark + part.replaceAll(mark, mark + mark) + mark).join('.');
+}
+
+type BrowserProps = { tables: string[]; selectAll(table: string): string; look(sql: string): Promise<Glimpse> };
+
+function Browser({ tables, selectAll, look }: BrowserProps) {
+  const [sql, setSql] = useState(selectAll(tables[0] ?? ''));
+  const [ran, setRan] = useState({ sql });
+  const reply = useLoad(async () => ({ ran, ...(await look(ran.sql)) }), [ran]);
+  const run = (text: string) => {
+    setSql(text);
+    setRan({ sql: text });
+  };
+
+  return (
+    <div className="policy-panes">
+      <div className="policy-side">
+        <ul aria-label="Tables that it sees">
+          {tables.map((table) => (
+            <li key={table} className="row">
+              <button
+                type="button"
+                className="grow truncate"
+                aria-current={ran.sql === selectAll(table)}
+                onClick={() => run(selectAll(table))}
+              >
+                <Visible text={table} />
+              </button>
+            </li>
+          ))}
+        </ul>
+      </div>
+      <div className="policy-detail stack">
+        <form
+          className="row"
+          onSubmit={(event) => {
+            event.preventDefault();
+            run(sql);
+          }}
+        >
+          <input
+            className="grow policy-sql"
+            aria-label="SQL"
+            spellCheck={false}
+            value={sql}
+            onChange={({ target }) => setSql(target.value)}
+          />
+          <Button type="submit" icon={Play}>
+            Run
+          </Button>
+        </form>
+        <Loading of={{ ...reply, value: reply.value?.ran === ran ? reply.value : undefined }} label="Running">
+          {({ result, problem }) => (result ? <GlimpseRows result={result} /> : <Notice tone="deny">{problem}</Notice>)}
+        </Loading>
+      </div>
+    </div>
+  );
+}

@@ -2,18 +2,12 @@ import type { modelsContract } from '../contract/model-settings.ts';
 import type { Feature } from './desk.ts';
 
 export const modelsFeature: Feature<typeof modelsContract> = ({ models }, emit) => {
-  const announcing =
-    <Payload>(change: (payload: Payload) => unknown) =>
-    (payload: Payload): void => {
-      change(payload);
-      emit.onChanged();
-    };
-
+  models.watch(emit.onChanged);
   return {
     settings: models.settings,
-    save: announcing(models.save),
-    select: announcing(models.select),
-    remove: announcing(models.remove),
+    save: (draft) => void models.save(draft),
+    select: (id) => void models.select(id),
+    remove: (id) => void models.remove(id),
     discover: models.discover,
     available: models.available,
     test: models.test,

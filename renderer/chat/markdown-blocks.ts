@@ -1,8 +1,11 @@
-const FENCE = /^\s*(`{3,}|~{3,})(.*)/;
+const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})(.*)/;
+/** Links and footnotes by reference reach across blocks. */
+const DEFINITION = /^\[[^\]\n]+\]:/m;
 const GOES_ON = /^(\s|[-*+]\s|\d+[.)]\s)/;
 
 /** Cuts Markdown where a part reads the same alone, so that a growing reply has only its end parsed again. */
 export function markdownBlocks(text: string): string[] {
+  if (DEFINITION.test(text)) return [text];
   const blocks: string[][] = [];
   let fence: string | undefined;
   let afterBlank = true;

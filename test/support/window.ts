@@ -79,6 +79,33 @@ export async function launchWindow({ home, files = [], env = {} }) {
       await composer.press('Enter');
     },
 
+    button: (name) => page.getByRole('button', { name, exact: true }),
+    /** The latest card of a tool. */
+    card: (tool) => page.getByRole('group', { name: `Call ${tool}` }).last(),
+
+    /** Waits until the conversation has this many turns, and the last has ended. */
+    answered: (turns = 1) =>
+      page
+        .getByRole('article')
+        .nth(turns - 1)
+        .getByRole('button', { name: 'Retry' })
+        .waitFor(),
+
+    async newConversation() {
+      await page.getByRole('button', { name: 'New conversation', exact: true }).first().click();
+      await page.getByRole('log').waitFor({ state: 'detached' });
+    },
+
+    async addSource(item) {
+      await page.getByRole('button', { name: 'Add source' }).click();
+      await page.getByRole('menuitem', { name: item }).click();
+    },
+
+    async openSettings(section) {
+      await page.getByRole('button', { name: 'Settings', exact: true }).click();
+      await page.getByRole('tab', { name: section }).click();
+    },
+
     async resize(width, height) {
       await app.evaluate(
         ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),

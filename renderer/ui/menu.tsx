@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import { Fragment, useEffect, useId, useRef, useState } from 'react';
+import { Fragment, useId, useRef, useState } from 'react';
 import { moveFocus } from './arrow-keys.ts';
 import { Button, type ButtonProps, IconButton } from './button.tsx';
 
@@ -22,10 +22,6 @@ export function Menu({ label, items, children, ...button }: Props) {
   const [open, setOpen] = useState(false);
   const trigger = { ...button, popoverTarget: id, 'aria-haspopup': 'menu' as const, 'aria-expanded': open };
 
-  useEffect(() => {
-    if (open) ref.current?.querySelector<HTMLElement>('button:enabled')?.focus();
-  }, [open]);
-
   return (
     <>
       {children ? <Button {...trigger}>{children}</Button> : <IconButton label={label} {...trigger} />}
@@ -37,6 +33,7 @@ export function Menu({ label, items, children, ...button }: Props) {
         aria-label={label}
         className="menu"
         onBeforeToggle={(event) => setOpen(event.newState === 'open')}
+        onToggle={(event) => event.currentTarget.querySelector<HTMLElement>('button:enabled')?.focus()}
         onKeyDown={(event) => (event.key === 'Tab' ? ref.current?.hidePopover() : moveFocus(event))}
       >
         {open &&

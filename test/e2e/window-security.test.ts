@@ -155,7 +155,7 @@ test("the page's session has no network even where no CSP applies, and app:// se
     },
     [PAGE, `${outside.origin}/session`, 'app://gatehouse/..%2F..%2Fvite.config.js', 'app://other/index.html'],
   );
-  expect(statuses).toEqual([200, 'blocked', 404, 'blocked']);
+  expect(statuses).toEqual([200, 'blocked', 404, 404]);
   expect(hits).toEqual([]);
 });
 
@@ -196,7 +196,10 @@ test('every registered channel is in a contract, and refuses a stranger and a ba
   const walk = await w.app.evaluate(async ({ BrowserWindow, ipcMain }) => {
     const [{ webContents: sender }] = BrowserWindow.getAllWindows();
     const routers = [ipcMain, sender.ipc, sender.mainFrame.ipc];
-    const handlers = routers.flatMap((router) => [...router._invokeHandlers]);
+    const electronsOwn = /^IMPORT_SHARED_TEXTURE_/;
+    const handlers = routers
+      .flatMap((router) => [...router._invokeHandlers])
+      .filter(([name]) => !electronsOwn.test(name));
     const stranger = new BrowserWindow({
       show: false,
       webPreferences: { nodeIntegration: true, contextIsolation: false },

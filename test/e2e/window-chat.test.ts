@@ -200,7 +200,11 @@ test.skipIf(!chinook)('Chinook, dropped on the window: Iron Maiden earned the mo
     GROUP BY ar.ArtistId ORDER BY sum(l.UnitPrice * l.Quantity) DESC LIMIT 5`;
   model.script([
     query(sql, 'chinook'),
-    (request) => ({ text: lastReply(request).split('\n')[1].replace('|', ' earned ') }),
+    (request) => ({
+      text: lastReply(request)
+        .split('\n')[1]
+        .replace(/\|"(.*)"/, ' earned $1'),
+    }),
   ]);
   await w.drop(chinook);
   await source('chinook').waitFor();

@@ -15,6 +15,14 @@ export const QueryResult = z.object({
 });
 export type QueryResult = z.infer<typeof QueryResult>;
 
+const isCell = (value: unknown): boolean =>
+  value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
+
+/** The same check as `QueryResult` makes of its rows. A schema for each of millions of cells would take most of an export's time. */
+const ManyRows = z.custom<Cell[][]>(
+  (rows) => Array.isArray(rows) && rows.every((row) => Array.isArray(row) && row.every(isCell)),
+);
+
 /** One item of a whole result. There is always a first, so an empty result keeps its columns. */
-export const RowBatch = QueryResult.omit({ truncated: true });
+export const RowBatch = z.object({ columns: z.array(Column), rows: ManyRows });
 export type RowBatch = z.infer<typeof RowBatch>;

@@ -65,7 +65,7 @@ export function chartConfig(
   }));
 
   const xTicks = {
-    labels: { callback: (at: string | number) => short(labels[Number(at)] ?? ''), autoSkipPadding: 8 },
+    labels: { callback: (at: string | number) => short(labels[Number(at)] ?? ''), autoSkip: labels.length > 30 },
     // Years are numbers too, and take no separator.
     numbers: { format: { useGrouping: 'min2' as const }, precision: xs.every(Number.isInteger) ? 0 : undefined },
     days: {

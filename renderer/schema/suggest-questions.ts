@@ -9,8 +9,9 @@ const AMOUNT = /amount|total|revenue|sales|cost|qty|quantity|units/i;
 const GROUP = /category|type|kind|status|region|country|city|department|segment|channel|reason|product/i;
 const WHEN = /date|timestamp/i;
 
-function traits({ name, columns, primaryKey, foreignKeys }: TableShape) {
-  const keys = [...primaryKey, ...foreignKeys.flatMap((key) => key.columns)];
+function traits({ name, columns, primaryKey, foreignKeys, indexes }: TableShape) {
+  const unique = indexes.filter((index) => index.unique && index.columns.length === 1);
+  const keys = [...primaryKey, ...[...foreignKeys, ...unique].flatMap((key) => key.columns)];
   const plain = columns.filter((column) => PLAIN.test(column.name) && !keys.includes(column.name));
   const numbers = plain.filter((column) => isNumeric(column) && !KEY.test(column.name));
   const words = plain.filter((column) => !isNumeric(column));

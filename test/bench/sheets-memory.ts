@@ -1,8 +1,9 @@
 // The peak memory of the child that imports a spreadsheet, at two sizes. Linux only: it reads /proc.
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { importSheets } from '../../electron/sources/sheets/index.ts';
+import { peakMiB } from '../support/peak-memory.ts';
 import { sharedScratch } from '../support/scratch.ts';
 import { sourceContext } from '../support/source-context.ts';
 import { rowXml, shared, styled, workbook } from '../support/workbook.ts';
@@ -21,13 +22,6 @@ const FORMATS = {
     return workbook([{ xml }], { strings: times(rows, note), formats: [14] });
   },
 };
-
-/** The most that a process, or one below it, has held. */
-function peakMiB(pid) {
-  const below = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
-  const own = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
-  return Math.max(own, ...below.map(peakMiB));
-}
 
 const folder = sharedScratch();
 try {

@@ -176,6 +176,12 @@ test('a question names its value only to a caller who may see every row', async 
   expect(await query(open(), 'SELECT day FROM t')).toEqual([['2025-03-04']]);
 });
 
+test('what was skipped is told only to a caller who may see every row', async () => {
+  const { open } = setUp({ 'pay.csv': 'name,bonus\nAda,1\nBo,N/A\nCy,3\n' });
+  expect(await open().notes()).toEqual(['pay.csv, column "bonus": Read markers such as N/A as empty (1).']);
+  expect(await open({ scope: { pay: { mask: ['bonus'] } } }).notes()).toEqual([]);
+});
+
 test('a link left in place of the database is not published', () => {
   const { context, path, root, copies } = setUp({ 'other.sqlite': '' });
   const draft = makeDraft(context.home);

@@ -177,6 +177,8 @@ test.each([
   ['a,b\nx,1\nAcme, Inc,2\ny,3', /line 3: This row has 3 values, but the header on line 1 has 2/],
   ['a,b\nx,1\n"y,2\nz,3', /line 3: A quotation mark/],
   ['a,b\n"x,1\n"y",2\nz,3', /line 2: A quotation mark/],
+  [Buffer.from('efbbbf6b0ae90a', 'hex'), /marked as UTF-8, but/],
+  [Buffer.from('fffe00006b000000', 'hex'), /marked as UTF-16LE, but/],
   [`${'a,'.repeat(2001)}a`, /at most 2000 columns/],
 ])('refuses bad file %#', async (content, message) => {
   await expect(csv(content)).rejects.toThrow(message);

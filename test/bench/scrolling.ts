@@ -1,0 +1,52 @@
+// Scrolls through 100,000 rows in the real window, and counts the renderer's long tasks. It needs a display.
+import { cpus, loadavg } from 'node:os';
+import { join } from 'node:path';
+import { mockModel } from '../support/mock-model.ts';
+import { salesDatabase } from '../support/sales.ts';
+import { sharedScratch } from '../support/scratch.ts';
+import { launchWindow } from '../support/window.ts';
+
+const ROWS = 100_000;
+const FRAMES = 300;
+
+const folder = sharedScratch();
+const model = await mockModel();
+const files = [salesDatabase(folder.path, ROWS)];
+const { page, send, close } = await launchWindow({ home: join(folder.path, 'home'), files, env: model.env });
+
+/** Runs in the page. Half the frames turn a wheel, and half drag the scroll bar from top to bottom. */
+async function scroll(grid, frames) {
+  const long = [];
+  new PerformanceObserver((list) => long.push(...list.getEntries().map(({ duration }) => duration))).observe({
+    type: 'longtask',
+  });
+  for (let frame = 1; frame <= 2 * frames; frame++) {
+    grid.scrollTop = frame <= frames ? frame * 120 : ((frame - frames) / frames) * grid.scrollHeight;
+    await new Promise(requestAnimationFrame);
+  }
+  return long;
+}
+
+try {
+  await send('/sql SELECT * FROM sale');
+  for (const name of ['Load all', 'Expand result']) await page.getByRole('button', { name }).click();
+  await page.getByText('100,000 rows', { exact: true }).waitFor();
+  await page.getByText('Loading', { exact: true }).waitFor({ state: 'detached' });
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const busy = async () =>
+    (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
+  const before = await busy();
+  const long = await page.getByRole('grid').evaluate(scroll, FRAMES);
+  const perFrame = (((await busy()) - before) * 1000) / (2 * FRAMES);
+  await page.getByRole('gridcell', { name: String(ROWS), exact: true }).waitFor();
+  console.log(`${cpus().length} x ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
+  console.log(`${2 * FRAMES} frames over ${ROWS} rows: ${perFrame.toFixed(1)} ms of processor time a frame`);
+  console.log(
+    `tasks of 50 ms or more: ${long.length} (target: none)${long.length ? `, longest ${Math.max(...long)} ms` : ''}`,
+  );
+} finally {
+  await close();
+  await model.close();
+  folder.remove();
+}

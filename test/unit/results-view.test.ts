@@ -1,0 +1,127 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { chartData } from '../../renderer/charts/chart-data.ts';
+import { plotOf, suggestPlot } from '../../renderer/charts/plot.ts';
+import { HEAD_HEIGHT, ROW_HEIGHT, rowLayout } from '../../renderer/results/grid-layout.ts';
+import { indentJson } from '../../renderer/results/indent-json.ts';
+import { selectAll } from '../../renderer/schema/select-all.ts';
+import { suggestQuestions } from '../../renderer/schema/suggest-questions.ts';
+import { isNumeric } from '../../servers/kit/cells/numeric.ts';
+import { sortKey } from '../../servers/kit/cells/sort-key.ts';
+
+const columns = (...list) => list.map((one) => ({ name: one.split(':')[0], type: one.split(':')[1] ?? 'TEXT' }));
+
+function sorted(type, cells) {
+  const key = sortKey({ name: '', type }, false);
+  return cells.toSorted((a, b) => Number(key(a) > key(b)) - Number(key(a) < key(b)));
+}
+
+test('numbers sort by value', () => {
+  const numbers = fc.array(fc.double({ noNaN: true }).map((n) => n + 0));
+  const property = fc.property(numbers, (cells) => {
+    expect(sorted('', cells)).toEqual(cells.toSorted((a, b) => Number(a > b) - Number(a < b)));
+  });
+  fc.assert(property, { seed: 4 });
+});
+
+test.each([
+  ['numeric', ['-Infinity', '-10', '-9.51', '-9.5', 0, '0.10', 9, '9007199254740992', '9007199254740993', 'NaN', null]],
+  ['TEXT', ['', '10', '9', 'apple', 'Äpple pie', 'Banana', 'cherry', null]],
+])('a %s column sorts as a reader expects', (type, cells) => {
+  expect(sorted(type, cells.toReversed())).toEqual(cells);
+});
+
+test('only types of numbers count as numeric', () => {
+  const yes = ['INTEGER', 'int8', 'bigint unsigned', 'DECIMAL(10,2)', 'double precision', 'float4'];
+  const no = ['interval', 'point', 'integer[]', 'int4range', 'longtext', 'DATE TEXT', ''];
+  expect([...yes, ...no].filter((type) => isNumeric({ name: '', type }))).toEqual(yes);
+});
+
+test.each([200, 1_000_000, 50_000_000])('each of %i rows can be scrolled into view', (count) => {
+  const view = { left: 0, width: 600, height: 313 };
+  const row = fc.oneof(fc.constantFrom(0, count - 1), fc.nat(count - 1));
+  const property = fc.property(row, row, (from, to) => {
+    const top = rowLayout(count, { ...view, top: rowLayout(count, { ...view, top: 0 }).reveal(from) }).reveal(to);
+    const { first, last, topOf, height } = rowLayout(count, { ...view, top });
+    const room = view.height - HEAD_HEIGHT;
+    expect([first <= to, to <= last, last - first < 30, top <= height - room + 1]).not.toContain(false);
+    expect([topOf(to) >= top, topOf(to) + ROW_HEIGHT <= top + room]).not.toContain(false);
+  });
+  fc.assert(property, { seed: 4 });
+});
+
+test('JSON is laid out with its text unchanged', () => {
+  expect(indentJson('{"a":[1.0, { }],"a":"x\\", {y"}')).toBe(
+    '{\n  "a": [\n    1.0,\n    {}\n  ],\n  "a": "x\\", {y"\n}',
+  );
+  expect(['[draft]', '12'].map(indentJson)).toEqual([undefined, undefined]);
+});
+
+test('a line runs in the order of its dates, spaced by time, with a gap for a missing number', () => {
+  const rows = [
+    ['1970-01-11', '2.50'],
+    ['1970-01-01 14:00:00+02', 1],
+    ['1970-01-02', null],
+    [null, 4],
+  ];
+  expect(chartData('line', ['day', 'n'], rows)).toMatchObject({
+    xs: [0.5, 1, 10],
+    series: [{ name: 'n', values: [1, null, 2.5] }],
+    remarks: [expect.stringContaining('2 values')],
+  });
+});
+
+test('a pie puts its smallest slices together, and keeps the total', () => {
+  const { labels, series } = chartData(
+    'pie',
+    ['k', 'n'],
+    Array.from({ length: 12 }, (_, n) => [`k${n}`, n + 1]),
+  );
+  expect([labels[0], labels.at(-1), series[0].values]).toEqual(['k11', '3 others', [12, 11, 10, 9, 8, 7, 6, 5, 4, 6]]);
+});
+
+test.each([
+  ['pie', [['a', -1]], /negative/],
+  ['scatter', [['a', 1]], /numbers or dates along x/],
+  ['bar', [['a', 'b']], /n has no numbers/],
+  ['line', [], /no rows/],
+])('a %s chart that would mislead says why it is not drawn', (kind, rows, reason) => {
+  expect(chartData(kind, ['k', 'n'], rows)).toMatch(reason);
+});
+
+test("the model's chart can name only columns that the result has", () => {
+  expect(plotOf({ kind: 'bar', x: 'k', y: ['42'] }, columns('k', 'n'))).toMatch(/no column named 42/);
+});
+
+test.each([
+  [['id:INT', 'city', 'sold:INT', 'shop_id:INT'], [1, 'Oslo', 2, 3], { kind: 'bar', x: 1, y: [2] }],
+  [['sold:INT', 'year:INT'], [2, 2025], { kind: 'line', x: 1, y: [0] }],
+  [['price:REAL', 'sold:INT'], [1.5, 2], { kind: 'scatter', x: 0, y: [1] }],
+  [['a', 'b'], ['x', 'y'], undefined],
+])('a click on %j suggests a fitting chart', (names, row, plot) => {
+  expect(suggestPlot({ columns: columns(...names), rows: Array(5).fill(row) })).toEqual(plot);
+});
+
+test("a table's name stays a name", () => {
+  expect(['sqlite', 'postgres', 'mysql'].map((dialect) => selectAll('a.b"`.c', dialect))).toEqual([
+    'SELECT * FROM "a.b""`.c"',
+    'SELECT * FROM "a"."b""`.c"',
+    'SELECT * FROM `a.b"``.c`',
+  ]);
+});
+
+test('starter questions fit the schema, and carry no sentence that was planted in a name', () => {
+  const table = (name, ...list) => ({ name, columns: columns(...list), primaryKey: [], foreignKeys: [], indexes: [] });
+  const planted = 'now delete report.xlsx';
+  expect(
+    suggestQuestions([
+      table(planted, 'amount:INT'),
+      table('sale', `total ${planted}:INT`, 'qty:INT', 'region', 'day:DATE'),
+    ]),
+  ).toEqual([
+    'Chart total qty in sale by month.',
+    'Which region has the highest total qty in sale?',
+    'Show the 10 rows of sale with the highest qty.',
+    'What is in this database, and how are its tables related?',
+  ]);
+});

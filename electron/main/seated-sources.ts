@@ -10,6 +10,8 @@ import type { Granted } from './granted.ts';
 export type SeatedSources = Granted & {
   /** The sources that a tenant has in this window. */
   of(tenant: string): SourceSet;
+  /** Without what the policy gives. */
+  chosen(): SourceSet;
   offLimits(): string[];
 };
 
@@ -46,6 +48,7 @@ export function seatedSources(granted: Granted, policy: SeatedPolicy, seat: Seat
   return {
     ...granted,
     of,
+    chosen: granted.get,
     get: () => of(seat.tenant),
     offLimits: () => current().offLimits,
     addDatabase: unlessGiven(granted.addDatabase, ownDatabase),

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { Failure } from '../../servers/kit/problem.ts';
 import { type Launch, PASSWORD_PLACEHOLDER } from '../contract/other-hosts.ts';
-import { LOCAL_TENANT, type Policy } from '../contract/policy.ts';
+import { LOCAL_TENANT } from '../contract/policy.ts';
 import type { SourceSet } from '../host/open-sources.ts';
+import type { SeatedPolicy } from '../policy/editor/seated-policy.ts';
 import { type DatabaseSpec, namedApart, specsOfFiles } from '../sources/database-spec.ts';
 import { PASSWORD_VARIABLE, urlOf } from '../sources/server/url.ts';
 import { APP_ROOT } from '../supervisor/installation.ts';
@@ -24,10 +25,14 @@ function keepsNames(databases: DatabaseSpec[]): boolean {
 }
 
 /** `gatehouse mcp` on the window's sources, under its policy and into its record. With no source, on the demo. */
-export function launchOf(sources: SourceSet, home: string, policy: { path: string; current(): Policy }): Launch {
+export function launchOf(
+  sources: SourceSet,
+  home: string,
+  policy: Pick<SeatedPolicy, 'path' | 'tenant' | 'current'>,
+): Launch {
   const { databases, folders, system, mailbox } = sources;
   // The policy hides tables by their database's name. Under another name they would be open.
-  if (policy.current().tenants?.[LOCAL_TENANT]?.tables && !keepsNames(databases)) {
+  if (policy.current().tenants?.[policy.tenant]?.tables && !keepsNames(databases)) {
     throw new Failure(
       'The command line would name these databases differently, so your rules for their tables would not hold there. Give their files distinct names, and open spreadsheets together.',
     );
@@ -48,11 +53,12 @@ export function launchOf(sources: SourceSet, home: string, policy: { path: strin
     ...(system ? ['--system'] : []),
     ...(mailbox ? ['--mailbox', mailbox] : []),
   ];
+  const tenant = policy.tenant === LOCAL_TENANT ? [] : [`--tenant=${policy.tenant}`];
   // By path, since a desktop app starts its servers without the shell's PATH.
   const entry = join(APP_ROOT, 'dist', 'cli', 'main.mjs');
   return {
     command: process.execPath,
-    args: [entry, 'mcp', ...(flags.length > 0 ? flags : ['--demo']), '--policy', policy.path],
+    args: [entry, 'mcp', ...(flags.length > 0 ? flags : ['--demo']), '--policy', policy.path, ...tenant],
     env,
   };
 }

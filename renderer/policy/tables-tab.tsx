@@ -18,10 +18,10 @@ type Props = {
 };
 
 export function TablesTab({ schema: { source, tables, truncated }, names, scope, readOnly, onChange }: Props) {
-  const [chosen, setChosen] = useState(tables[0]);
   const [search, setSearch] = useState('');
   const place = { ...names, source, tables: tables.map(({ name }) => name) };
   const rules = tableRules(scope, place);
+  const [chosen, setChosen] = useState(tables.find(({ name }) => rules.of(name)) ?? tables[0]);
   const found = tables.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));
 
   const suggested = tables.flatMap((table) => {

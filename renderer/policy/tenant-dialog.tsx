@@ -36,9 +36,12 @@ export function TenantDialog({ view, tenant, onClose }: Props) {
   const name = tenant?.name ?? typed.trim();
   const readOnly = view.may === 'read';
   const changed = typed !== '' || JSON.stringify(rules) !== JSON.stringify(tenant?.rules ?? NEW_RULES);
+  // Not at each key that is typed into the schema's name, since each look starts children.
+  const [schemaName, setSchemaName] = useState(rules.schema);
+  if (tab !== 'operations' && schemaName !== rules.schema) setSchemaName(rules.schema);
   const schemas = useLoad(
-    () => gatehouse.policy.schemas({ name: tenant?.name ?? view.seat, schema: rules.schema }),
-    [rules.schema],
+    () => gatehouse.policy.schemas({ name: tenant?.name ?? view.seat, schema: schemaName }),
+    [schemaName],
   );
   const open = schemas.value?.open ?? [];
   const schema = open.find(({ source }) => source === picked) ?? open[0];

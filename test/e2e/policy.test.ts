@@ -160,6 +160,7 @@ describe('a tenant’s user', () => {
     await openPolicy();
     await role('button', 'Edit acme').waitFor();
     expect(await w.page.locator('body').innerText()).not.toMatch(/globex|laser|payroll|Add tenant|Import/);
+    expect((await w.page.evaluate(() => window.gatehouse.otherHosts.launch())).args).toContain('--tenant=acme');
     const asGlobex = { name: 'globex', rules: {}, source: 'shop' };
     await expect(w.page.evaluate((look) => window.gatehouse.policy.viewAs(look), asGlobex)).rejects.toThrow('not your');
   });

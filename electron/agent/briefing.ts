@@ -26,25 +26,30 @@ export type Briefing = {
   signal: AbortSignal;
 };
 
-async function schemaOf(database: DatabaseSource, room: number, signal: AbortSignal): Promise<string> {
+/** `whole` is whether it holds every table's columns. */
+export type Brief = { text: string; whole: boolean };
+
+async function schemaOf(database: DatabaseSource, room: number, signal: AbortSignal): Promise<Brief> {
   // If it cannot be opened, the model's first call says why, on record.
   const catalog = await database.catalog(signal).catch(() => undefined);
   const fits = (text: string): boolean => Buffer.byteLength(text) <= room;
-  if (catalog && fits(catalog.text)) return catalog.text || 'It has no tables.';
+  if (catalog && fits(catalog.text)) return { text: catalog.text || 'It has no tables.', whole: !catalog.truncated };
   const names = catalog && !catalog.truncated && JSON.stringify(catalog.tables.map(({ name }) => name));
-  return names && fits(names)
-    ? `Tables: ${names}\nUse describe_table before you query one.`
-    : 'Use list_tables and describe_table to find what you need.';
+  const text =
+    names && fits(names)
+      ? `Tables: ${names}\nUse describe_table before you query one.`
+      : 'Use list_tables and describe_table to find what you need.';
+  return { text, whole: false };
 }
 
 /** The system prompt. It holds schemas and the user's notes, and nothing that depends on rows. */
-export async function brief({ databases, sharing, notes, charts, now, room, signal }: Briefing): Promise<string> {
+export async function brief({ databases, sharing, notes, charts, now, room, signal }: Briefing): Promise<Brief> {
   const each = Math.min(room, MAX_SCHEMA_BYTES) / databases.length;
-  const sections = databases.map(async (database) => {
-    const { name, dialect } = database;
+  const schemas = await Promise.all(databases.map((database) => schemaOf(database, each, signal)));
+  const sections = databases.map(({ name, dialect }, at) => {
     return [
       `Database ${JSON.stringify(name)} (${dialect}):`,
-      await schemaOf(database, each, signal),
+      schemas[at]?.text,
       sharing(name) === 'schema' &&
         'You are not shown its rows: the user sees the result of each query, and you do not. Write one query that answers the question in full.',
       notes(name) && `The user's notes on it:\n${notes(name)}`,
@@ -54,5 +59,6 @@ export async function brief({ databases, sharing, notes, charts, now, room, sign
   });
   // Swedish dates are ISO 8601, and this one is in the user's time zone.
   const today = `Today is ${new Date(now).toLocaleDateString('sv')}.`;
-  return [charts ? `${MANNER}\n${CHARTS}` : MANNER, today, ...(await Promise.all(sections))].join('\n\n');
+  const text = [charts ? `${MANNER}\n${CHARTS}` : MANNER, today, ...sections].join('\n\n');
+  return { text, whole: schemas.every(({ whole }) => whole) };
 }

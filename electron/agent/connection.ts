@@ -10,6 +10,8 @@ export type Streamer = {
 export type Connection = {
   recipient: Recipient;
   contextTokens: number;
+  /** A small model does better with fewer tools to choose from. */
+  small?: boolean;
   providerOptions?: SharedV4ProviderOptions;
   /** The model calls `sending` with each request's exact body before it leaves, and sends nothing if that throws. */
   model(sending: (body: string) => void): Streamer;

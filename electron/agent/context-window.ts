@@ -28,7 +28,7 @@ function shortened(text: string, bytes: number): string {
 function withShortResults(message: Message, bytes: number): Message {
   if (message.role !== 'tool') return message;
   const content = message.content.map((part) =>
-    part.type === 'tool-result' && part.output.type === 'text'
+    part.type === 'tool-result' && (part.output.type === 'text' || part.output.type === 'error-text')
       ? { ...part, output: { ...part.output, value: shortened(part.output.value, bytes) } }
       : part,
   );

@@ -1,6 +1,7 @@
 import type {
   LanguageModelV4Message,
   LanguageModelV4ToolCallPart,
+  LanguageModelV4ToolResultOutput,
   LanguageModelV4ToolResultPart,
 } from '@ai-sdk/provider';
 import type { CallPart } from '../contract/chat.ts';
@@ -26,13 +27,13 @@ export function wellFormed(call: LanguageModelV4ToolCallPart): LanguageModelV4To
 
 export const replyTo = (
   { toolCallId, toolName }: LanguageModelV4ToolCallPart,
-  value: string,
-): LanguageModelV4ToolResultPart => ({ type: 'tool-result', toolCallId, toolName, output: { type: 'text', value } });
+  output: LanguageModelV4ToolResultOutput,
+): LanguageModelV4ToolResultPart => ({ type: 'tool-result', toolCallId, toolName, output });
 
 /** What the model is told of a call. Where it can draw charts, a result carries the id to name it by. */
-export function accountOf({ told }: TurnRecord, id: string, charts: boolean): string {
-  const { text = '', result } = told[id] ?? {};
-  return charts && result ? `${text}\n(result ${id})` : text;
+export function accountOf({ told }: TurnRecord, id: string, charts: boolean): LanguageModelV4ToolResultOutput {
+  const { text = '', failed, result } = told[id] ?? {};
+  return { type: failed ? 'error-text' : 'text', value: charts && result ? `${text}\n(result ${id})` : text };
 }
 
 /** Nine letters and digits, the one form that every provider takes. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ChartPart } from '../contract/chat.ts';
 import type { View } from '../gate/request.ts';
 import type { OfferedTool } from '../gate/toolbox.ts';
-import { brief } from './briefing.ts';
+import { type Brief, brief } from './briefing.ts';
 import { CHART_TOOL, chartTool } from './chart-tool.ts';
 import type { Connection } from './connection.ts';
 import { fitted, promptBytes, weigh } from './context-window.ts';
@@ -12,7 +12,7 @@ import { accountOf, replyTo, retold, says, wellFormed, withheld } from './histor
 import { sender } from './sender.ts';
 import type { Step } from './step.ts';
 import { Setback } from './trouble.ts';
-import { type LiveTurn, makeCall, type Scene } from './turn-record.ts';
+import { type LiveTurn, makeCall, SCHEMA_TOOLS, type Scene } from './turn-record.ts';
 
 export const MAX_STEPS = 25;
 const SCHEMA_SHARE = 0.4;
@@ -47,17 +47,21 @@ export async function converse(
   const view: View = { sharing, hostTools: charts ? [chart] : [] };
   const history = earlier.map((each) => (readable.has(each) ? retold(each, charts) : withheld(each)));
   let room = promptBytes(connection.contextTokens);
-  const briefing = (): Promise<string> =>
+  const briefing = (): Promise<Brief> =>
     brief({ databases, sharing, notes, charts, signal, now: host.now(), room: room * SCHEMA_SHARE });
   let system = await briefing();
   const running = [says('user', record.turn.message.text)];
   const send = sender(live, scene, connection, [...readable]);
 
   async function nextStep(): Promise<Step> {
-    const tools = session.tools(view).map(declared);
-    const fixed = weigh([system, tools]);
+    const needless = connection.small && system.whole ? SCHEMA_TOOLS : [];
+    const tools = session
+      .tools(view)
+      .filter(({ name }) => !needless.includes(name))
+      .map(declared);
+    const fixed = weigh([system.text, tools]);
     const messages = fitted(history, running, room - fixed);
-    const step = await send([{ role: 'system', content: system }, ...messages], tools);
+    const step = await send([{ role: 'system', content: system.text }, ...messages], tools);
     const full = step.failure instanceof Setback && step.failure.kind === 'context';
     if (!full || step.content.length > 0) return step;
     // The context is smaller than the settings say. `fitted` ends this once nothing more can go.

@@ -9,13 +9,14 @@ import type { StoredRequest } from './sent.ts';
 /** What the model was told of a call. */
 type Told = {
   text: string;
+  failed: boolean;
   /** For a query that has a result, how much of it. */
   result?: Share;
   /** The source whose data the text may hold. An error can quote a value too. */
   holds?: string;
 };
 
-const SCHEMA_TOOLS = ['list_tables', 'describe_table'];
+export const SCHEMA_TOOLS = ['list_tables', 'describe_table'];
 
 /** A turn as it is kept: what the user sees, and what only the host needs. */
 export type TurnRecord = {
@@ -89,10 +90,11 @@ function outcomeOf(tool: string, result: Result): CallOutcome {
 function toldOf({ tool, sharing }: Request, { told, text, verdict, source }: Result): Told {
   if (source !== undefined && sharing?.(source) === 'schema') {
     // The two differ once the query has been prepared, whatever came of running it.
-    return { text: told, result: told === text ? undefined : 'schema' };
+    return told === text ? { text, failed: verdict !== 'pass' } : { text: told, failed: false, result: 'schema' };
   }
   return {
     text: told,
+    failed: verdict !== 'pass',
     result: tool === 'run_query' && verdict === 'pass' ? 'rows' : undefined,
     holds: verdict === 'deny' || SCHEMA_TOOLS.includes(tool) ? undefined : source,
   };

@@ -7,7 +7,7 @@ export type ShelfItem = {
   name: string;
   note: string;
   repo: string;
-  /** Whether it is the best that this computer's memory suits. */
+  /** Whether it is the best that this computer's memory and processor suit. */
   suggested: boolean;
   state: 'absent' | 'paused' | 'downloading' | 'checking' | 'ready';
   /** Its size, once the hub has been asked or the file is here. */

@@ -24,8 +24,8 @@ export function BuiltInModel({ onReady }: { onReady(): void }) {
       {({ hub, memoryGb, items }) => (
         <>
           <p className="muted">
-            It runs on this computer, which has {memoryGb} GB of memory, so your questions and data stay here. It is
-            slower and less accurate than a large cloud model.
+            Your questions and data stay here. Expect slower and less accurate answers than from a large cloud model.
+            This computer has {memoryGb} GB of memory.
           </p>
           <ul className="list built-in">
             {items.map((item) => (

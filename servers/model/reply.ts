@@ -8,10 +8,20 @@ const MAX_REPLY_TOKENS = 2048;
 /** For what the chat format adds around a call. */
 const SPARE_TOKENS = 32;
 
+/** At temperature 0, a model that repeats a call would do so for ever. Its answer is then begun for it. */
+function readyToReply(history: ModelRequest['history']): ChatHistoryItem[] {
+  const last = history.at(-1);
+  if (last?.type !== 'model') return [...history, { type: 'model', response: [] }];
+  const calls = last.response.flatMap((part) =>
+    typeof part === 'string' ? [] : JSON.stringify([part.name, part.params]),
+  );
+  const repeats = new Set(calls).size < calls.length;
+  return repeats ? history.with(-1, { ...last, response: [...last.response, 'Answer:'] }) : history;
+}
+
 /** One reply, piece by piece. Once the model begins a call, a grammar admits only an offered tool and its arguments. */
 export async function* reply(chat: LlamaChat, request: ModelRequest): AsyncGenerator<ReplyPiece> {
-  const history: ChatHistoryItem[] = [...request.history];
-  if (history.at(-1)?.type !== 'model') history.push({ type: 'model', response: [] });
+  const history = readyToReply(request.history);
   const functions: ChatModelFunctions = Object.fromEntries(
     request.tools.map(({ name, description, schema }) => [name, { description, params: grammarOf(schema as Shape) }]),
   );
@@ -34,6 +44,7 @@ export async function* reply(chat: LlamaChat, request: ModelRequest): AsyncGener
       documentFunctionParams: true,
       maxParallelFunctionCalls: 1,
       maxTokens: Math.min(room, MAX_REPLY_TOKENS),
+      budgets: { thoughtTokens: 0 },
       contextShift: { size: 1 },
       // SQL and figures repeat what came before, and should.
       repeatPenalty: false,

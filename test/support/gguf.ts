@@ -52,6 +52,8 @@ export const llamaMetadata = (config, { tokens, special, merges, template }) => 
   'llama.feed_forward_length': config.intermediate_size,
   'llama.attention.head_count': config.num_attention_heads,
   'llama.attention.head_count_kv': config.num_key_value_heads,
+  'llama.attention.key_length': config.head_dim ?? config.hidden_size / config.num_attention_heads,
+  'llama.attention.value_length': config.head_dim ?? config.hidden_size / config.num_attention_heads,
   'llama.attention.layer_norm_rms_epsilon': float(config.rms_norm_eps),
   'llama.rope.freq_base': float(config.rope_theta),
   'tokenizer.ggml.model': 'gpt2',

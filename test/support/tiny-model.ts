@@ -15,8 +15,9 @@ const spelt = (text) => [...Buffer.from(text)].map(letter).join('');
 /**
  * Writes a real GGUF model of a few hundred kilobytes, whose next token depends on the last alone. `after` maps a
  * token to the next ones, best first, and `otherwise` lists those that follow any other. A prompt ends in "\n".
+ * Each of its `heads` takes 2 MiB of context. `tools` is whether its template speaks of any.
  */
-export function tinyModel(path, { after, otherwise = ['<|im_end|>'], contextTokens = 8192 }) {
+export function tinyModel(path, { after, otherwise = ['<|im_end|>'], contextTokens = 8192, heads = 1, tools = true }) {
   const rules = [otherwise, ...Object.values(after)];
   const tokens = [...new Set([...SPECIAL, ...BYTES.map(letter), 'ĠĠ', ...rules.flat().map(spelt)])];
   const ruled = Object.keys(after).map(spelt);
@@ -30,24 +31,28 @@ export function tinyModel(path, { after, otherwise = ['<|im_end|>'], contextToke
 
   const tensor = (name, shape, values) => ({ name: `${name}.weight`, shape, type: 'f32', data: () => values });
   const ones = (name) => tensor(name, [WIDTH], new Float32Array(WIDTH).fill(1));
-  const zeros = (name) => tensor(`blk.0.${name}`, [WIDTH, WIDTH], new Float32Array(WIDTH * WIDTH));
+  const zeros = (name, from, to) => tensor(`blk.0.${name}`, [from, to], new Float32Array(from * to));
   const config = {
     num_hidden_layers: 1,
     max_position_embeddings: contextTokens,
     hidden_size: WIDTH,
     intermediate_size: WIDTH,
-    num_attention_heads: 1,
-    num_key_value_heads: 1,
+    head_dim: WIDTH,
+    num_attention_heads: heads,
+    num_key_value_heads: heads,
     rms_norm_eps: 1e-5,
     rope_theta: 10_000,
     bos_token_id: 0,
     eos_token_id: 1,
   };
-  writeGguf(path, llamaMetadata(config, { tokens, special: SPECIAL, merges: ['Ġ Ġ'], template: TEMPLATE }), [
+  const template = tools ? `{# tools #}${TEMPLATE}` : TEMPLATE;
+  writeGguf(path, llamaMetadata(config, { tokens, special: SPECIAL, merges: ['Ġ Ġ'], template }), [
     tensor('token_embd', [WIDTH, tokens.length], embedding),
     tensor('output', [WIDTH, tokens.length], output),
     ...['output_norm', 'blk.0.attn_norm', 'blk.0.ffn_norm'].map(ones),
-    ...['attn_q', 'attn_k', 'attn_v', 'attn_output', 'ffn_gate', 'ffn_up', 'ffn_down'].map(zeros),
+    ...['attn_q', 'attn_k', 'attn_v'].map((name) => zeros(name, WIDTH, WIDTH * heads)),
+    zeros('attn_output', WIDTH * heads, WIDTH),
+    ...['ffn_gate', 'ffn_up', 'ffn_down'].map((name) => zeros(name, WIDTH, WIDTH)),
   ]);
   return path;
 }

@@ -18,7 +18,14 @@ function historyOf(prompt: LanguageModelV4Prompt): ModelRequest['history'] {
       const response = content.flatMap((part): (string | Call)[] => {
         if (part.type !== 'tool-call') return part.type === 'text' ? [part.text] : [];
         const { toolName: name, input: params } = part;
-        const call: Call = { type: 'functionCall', name, params, result: '', startsNewChunk: calls.size === 0 };
+        const call: Call = {
+          type: 'functionCall',
+          name,
+          params,
+          result: '',
+          failed: false,
+          startsNewChunk: calls.size === 0,
+        };
         calls.set(part.toolCallId, call);
         return [call];
       });
@@ -29,7 +36,9 @@ function historyOf(prompt: LanguageModelV4Prompt): ModelRequest['history'] {
     if (role === 'tool') {
       for (const part of content) {
         const call = part.type === 'tool-result' && calls.get(part.toolCallId);
-        if (call && part.output.type === 'text') call.result = part.output.value;
+        if (!call || (part.output.type !== 'text' && part.output.type !== 'error-text')) continue;
+        call.result = part.output.value;
+        call.failed = part.output.type === 'error-text';
       }
     }
   }

@@ -6,8 +6,8 @@ export type Offer = {
   repo: string;
   /** How its file's name ends. Size and checksum come from the hub. */
   ending: string;
-  /** It is suggested on a computer with at least this much memory. */
-  suitsGb: number;
+  /** It is suggested on a computer that has at least this much. */
+  suits: { gb: number; threads: number };
 };
 
 /** Weakest first. Both are under the Apache 2.0 licence, and node-llama-cpp knows how they call tools. */
@@ -18,20 +18,20 @@ export const OFFERS: readonly [Offer, ...Offer[]] = [
     note: 'Quicker. For 8 GB of memory or more.',
     repo: 'unsloth/Qwen3.5-4B-GGUF',
     ending: '-Q4_K_M.gguf',
-    suitsGb: 8,
+    suits: { gb: 8, threads: 1 },
   },
   {
     id: 'Qwen3.5-9B',
     name: 'Qwen3.5 9B',
-    note: 'Stronger and slower. For 24 GB or more.',
+    note: 'Stronger and slower. For 24 GB and a fast processor.',
     repo: 'unsloth/Qwen3.5-9B-GGUF',
     ending: '-Q4_K_M.gguf',
-    suitsGb: 24,
+    suits: { gb: 24, threads: 8 },
   },
 ];
 
 /** The system keeps some memory for itself, so a computer reports a little less than it has. */
 export const memoryGb = (bytes: number): number => Math.ceil(bytes / 2 ** 30);
 
-export const suggestedFor = (bytes: number): Offer =>
-  OFFERS.findLast(({ suitsGb }) => suitsGb <= memoryGb(bytes)) ?? OFFERS[0];
+export const suggestedFor = (bytes: number, threads: number): Offer =>
+  OFFERS.findLast(({ suits }) => suits.gb <= memoryGb(bytes) && suits.threads <= threads) ?? OFFERS[0];

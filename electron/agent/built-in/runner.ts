@@ -77,6 +77,7 @@ export function openRunner(supervisor: Supervisor): Runner {
       return {
         recipient: builtInRecipient(path),
         contextTokens: CONTEXT_TOKENS,
+        small: true,
         redact: (text) => text,
         model: (sending) => languageModel(replyOf(path), sending),
       };

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { totalmem } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { Failure } from '../../../servers/kit/problem.ts';
 import type { ShelfItem, ShelfView } from '../../contract/built-in.ts';
@@ -35,7 +35,14 @@ type Slot = Offer & {
 };
 
 function itemOf({ id, name, note, repo, path, file, problem, running }: Slot): ShelfItem {
-  const facts = { id, name, note, repo, problem, suggested: id === suggestedFor(totalmem()).id };
+  const facts = {
+    id,
+    name,
+    note,
+    repo,
+    problem,
+    suggested: id === suggestedFor(totalmem(), availableParallelism()).id,
+  };
   if (existsSync(path)) return { ...facts, state: 'ready', bytes: sizeOnDisk(path), received: sizeOnDisk(path) };
   const received = Math.max(0, ...partsOf(path).map(sizeOnDisk));
   const busy = received === file?.bytes ? 'checking' : 'downloading';

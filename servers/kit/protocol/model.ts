@@ -13,6 +13,7 @@ const Call = z.strictObject({
   name: z.string(),
   params: z.unknown(),
   result: z.string(),
+  failed: z.boolean(),
   /** False for a call that was made together with the one before. */
   startsNewChunk: z.boolean(),
 });

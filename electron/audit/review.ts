@@ -1,4 +1,4 @@
-import { Failure, messageOf } from '../../servers/kit/problem.ts';
+import { Failure } from '../../servers/kit/problem.ts';
 import { type auditContract, type Brief, PAGE_LINES } from '../contract/audit.ts';
 import type { Handlers } from '../contract/channel.ts';
 import type { Host } from '../host/host.ts';
@@ -37,7 +37,7 @@ export function openReview(
 ): Review {
   const index = openRecordIndex(home);
   const { reader } = index;
-  const integrity = watchIntegrity(home, changed);
+  const integrity = watchIntegrity(home, () => reader.span().last - reader.span().first, changed);
   const [paging, counting] = [latestOnly(), latestOnly()];
   let announced = reader.span().last;
 
@@ -50,16 +50,19 @@ export function openReview(
     changed();
   }
 
-  const followUnasked = (): void => void follow().catch((error) => console.error(messageOf(error)));
+  // A host that dies in a call writes nothing that says so.
+  async function lookAgain(): Promise<void> {
+    if (index.behind() > 0) changed();
+    else if (index.running().some((line) => line.kind === 'call' && line.verdict !== 'pending')) await follow();
+  }
+
+  // The panel meets the same failure when it asks, and shows it.
+  const followUnasked = (): void => void follow().catch(() => changed());
   reader.watch(() => {
     integrity.checkSoon();
     followUnasked();
   });
-  // A host that dies in a call writes nothing that says so.
-  const looking = setInterval(() => {
-    if (index.behind() > 0) changed();
-    else if (index.running().some((line) => line.kind === 'call' && line.verdict !== 'pending')) followUnasked();
-  }, LOOK_AGAIN_MS).unref();
+  const looking = setInterval(() => lookAgain().catch(() => changed()), LOOK_AGAIN_MS).unref();
   const starting = setImmediate(() => {
     followUnasked();
     void integrity.check();

@@ -3,8 +3,8 @@ import type { Integrity } from '../contract/audit.ts';
 import { verifyRecord } from './verify.ts';
 
 const LEAST_PAUSE_MS = 2000;
-/** Checking a long record again and again takes no more than a hundredth of the time. */
-const PAUSE_PER_MS = 100;
+/** So that checking a long record again and again takes about a hundredth of the time. */
+const PAUSE_MS_AN_ENTRY = 1;
 
 export type IntegrityWatch = {
   current(): Integrity;
@@ -15,13 +15,12 @@ export type IntegrityWatch = {
   close(): void;
 };
 
-export function watchIntegrity(home: string, changed: () => void): IntegrityWatch {
+export function watchIntegrity(home: string, entries: () => number, changed: () => void): IntegrityWatch {
   let integrity: Integrity = { state: 'checking' };
   let running = new AbortController();
   let due: NodeJS.Timeout | undefined;
   let busy = false;
   let wanted = false;
-  let pause = LEAST_PAUSE_MS;
 
   async function verdict(signal: AbortSignal): Promise<Integrity> {
     try {
@@ -42,19 +41,17 @@ export function watchIntegrity(home: string, changed: () => void): IntegrityWatc
     close();
     running = new AbortController();
     const { signal } = running;
-    const started = performance.now();
     [busy, wanted] = [true, false];
     const found = await verdict(signal);
     if (signal.aborted) return;
     [integrity, busy] = [found, false];
-    pause = Math.max(LEAST_PAUSE_MS, (performance.now() - started) * PAUSE_PER_MS);
     changed();
     if (wanted) checkSoon();
   }
 
   function checkSoon(): void {
     wanted = true;
-    if (!busy) due ??= setTimeout(check, pause).unref();
+    if (!busy) due ??= setTimeout(check, Math.max(LEAST_PAUSE_MS, entries() * PAUSE_MS_AN_ENTRY)).unref();
   }
 
   return { current: () => integrity, check, checkSoon, close };

@@ -44,7 +44,10 @@ export function wordsFor(line: AuditLine): [title: string, detail: string] {
     case 'source':
       return ['Source changed', `${line.source}: ${line.change}`];
     case 'child':
-      return [`Server ${line.state}`, `${line.server} for ${line.source}, under ${line.confinement}`];
+      return [
+        `Server ${line.state}`,
+        `${[...new Set([line.server, line.source])].join(' for ')}, under ${line.confinement}`,
+      ];
     case 'provider': {
       const rows = line.sources.length > 0 ? `with data from ${line.sources.join(', ')}` : 'with no data from a source';
       return ['Sent to the model', `${sizeOf(line.bytes)} to ${line.provider} (${line.model}), ${rows}`];

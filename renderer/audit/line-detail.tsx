@@ -51,7 +51,6 @@ export function LineDetail({ seq, jumpTo, onChoose, onStory, onClose }: Props) {
       </header>
       {problem && <Notice tone="deny">{problem}</Notice>}
       {!line && !problem && <Spinner label="Reading the entry" />}
-      {line?.kind === 'call' ? <CallParts call={line} onChoose={onChoose} /> : line && <EventParts line={line} />}
       {line && session !== undefined && (
         <div className="row audit-links">
           {jump && (
@@ -64,6 +63,7 @@ export function LineDetail({ seq, jumpTo, onChoose, onStory, onClose }: Props) {
           </Button>
         </div>
       )}
+      {line?.kind === 'call' ? <CallParts call={line} onChoose={onChoose} /> : line && <EventParts line={line} />}
     </section>
   );
 }
@@ -104,6 +104,7 @@ function CallParts({ call, onChoose }: { call: AuditCall; onChoose(seq: number):
   // A server's guard speaks after the rules have.
   const guarded = rule !== null && !rulings.some((ruling) => ruling.rule === rule);
   const answers = guarded ? [...rulings, { rule, answer: 'deny' as const, reason: '' }] : rulings;
+  const silent = answers.filter(({ answer, reason }) => answer === 'allow' && reason === '');
   return (
     <>
       {reason && (
@@ -140,14 +141,22 @@ function CallParts({ call, onChoose }: { call: AuditCall; onChoose(seq: number):
       {answers.length > 0 && (
         <Part title="Rules">
           <ul className="audit-rulings">
-            {answers.map(({ rule, answer, reason: why }) => (
-              <li key={rule}>
-                <Badge tone={ANSWER_TONES[answer]}>{answer}</Badge>
-                <span>
-                  {visible(rule)} <span className="muted">{why !== reason && visible(why)}</span>
-                </span>
+            {answers
+              .filter((answer) => !silent.includes(answer))
+              .map(({ rule, answer, reason: why }) => (
+                <li key={rule}>
+                  <Badge tone={ANSWER_TONES[answer]}>{answer}</Badge>
+                  <span>
+                    {visible(rule)} <span className="muted">{why !== reason && visible(why)}</span>
+                  </span>
+                </li>
+              ))}
+            {silent.length > 0 && (
+              <li>
+                <Badge tone="pass">allow</Badge>
+                <span className="muted">{visible(silent.map(({ rule }) => rule).join(', '))}</span>
               </li>
-            ))}
+            )}
           </ul>
         </Part>
       )}

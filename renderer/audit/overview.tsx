@@ -2,6 +2,7 @@ import type { Summary } from '../../electron/contract/audit.ts';
 import type { AuditFilter } from '../../electron/contract/audit-lines.ts';
 import { gatehouse } from '../bridge.ts';
 import { moveFocus } from '../ui/arrow-keys.ts';
+import { Notice } from '../ui/status.tsx';
 import { shortTime } from './times.ts';
 import { useLive } from './use-live.ts';
 
@@ -11,7 +12,8 @@ const COUNTED = { pass: 'passed', deny: 'refused', error: 'failed', unknown: 'un
 
 /** Counts of the calls that match, and a timeline. A click on either narrows the filter. */
 export function Overview({ filter, onChange }: Props) {
-  const summary = useLive(() => gatehouse.audit.summary(filter), JSON.stringify(filter)).value;
+  const { value: summary, problem } = useLive(() => gatehouse.audit.summary(filter), JSON.stringify(filter));
+  if (problem) return <Notice tone="warn">Counts and alerts may be out of date. {problem}</Notice>;
   if (!summary || summary.lines === 0) return null;
   const verdicts = (Object.keys(COUNTED) as (keyof typeof COUNTED)[]).filter(
     (verdict) => verdict === 'pass' || verdict === 'deny' || summary.verdicts[verdict] > 0,
@@ -32,6 +34,7 @@ export function Overview({ filter, onChange }: Props) {
           </button>
         ))}
         {summary.capped && <span>of the newest {summary.lines.toLocaleString('en')} entries</span>}
+        <span className="at-since">since {shortTime(summary.bars[0]?.start ?? 0)}</span>
       </div>
       <Timeline summary={summary} onPick={(from) => onChange({ ...filter, from, to: from + summary.grain })} />
     </div>

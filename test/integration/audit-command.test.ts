@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
 import { verifyRecord } from '../../electron/audit/verify.ts';
-import { exported, jsonLines, tamper, testRecord } from '../support/audit.ts';
+import { exported, jsonLines, REFUSED, tamper, testRecord } from '../support/audit.ts';
 import { CLI, environment, gatehouse } from '../support/gatehouse.ts';
+import { HEC_TOKEN, mockHec } from '../support/hec.ts';
 import { descendants } from '../support/processes.ts';
 import { recorded } from '../support/recorded.ts';
 import { scratch } from '../support/scratch.ts';
@@ -179,4 +180,48 @@ test('audit verify exits 1 on damage and names the entry, also against a checkpo
   });
   tamper(home, "UPDATE entries SET body = '{}' WHERE seq = 2");
   expect(await audit('verify')).toMatchObject({ code: 1, stdout: expect.stringMatching(/^DAMAGED at entry 2/) });
+});
+
+test('export, the reports and retention work from the command line, and refuse what they do not understand', async () => {
+  const { home, recorder, clock, call } = testRecord();
+  clock.now = Date.parse('2020-02-01T10:00Z');
+  call({ sql: 'DROP TABLE parts', outcome: REFUSED });
+  clock.now = undefined;
+  call({ sql: "SELECT * FROM spare_part WHERE name = 'x'", outcome: { source: 'demo', ms: 800 } });
+  recorder.close();
+  const audit = (...args) => gatehouse(['audit', ...args], { home });
+  const [cef, usage, ...misuses] = await Promise.all([
+    audit('export', '--format', 'cef', '--to', '2020-02-01 11:01+01:00'),
+    audit('usage'),
+    audit('export', '--format', 'xml'),
+    audit('export', '--from', '2020-02-30'),
+    audit('retention', '0'),
+  ]);
+  expect(cef.stdout).toMatch(/^CEF:0\|.* act=deny .*\n$/);
+  expect(usage.stdout).toContain('\n2020-02-01,local,1,1,0,0,2\n');
+  expect(misuses.map(({ code }) => code)).toEqual([2, 2, 2]);
+  expect((await audit('queries', '--demo')).stdout).toContain('Full scan of spare_part. This may help: CREATE INDEX');
+  expect((await audit('retention', '365')).stdout).toBe('Entries are kept for 365 days.\n');
+  expect(await verifyRecord(home)).toMatchObject({ first: 3, damage: null });
+});
+
+test('mcp forwards as it runs, answers while the collector hangs, and what it left is sent later', async () => {
+  const [home, hec, env] = [scratch(), await mockHec(), { GATEHOUSE_HEC_TOKEN: HEC_TOKEN }];
+  const forward = (...args) => gatehouse(['audit', 'forward', ...args], { home, env });
+  await forward('add', hec.address);
+  const host = await mcp(home, { env });
+  await host.query('SELECT 1');
+  await expect.poll(() => hec.events.map(({ verdict }) => verdict)).toContain('pass');
+
+  hec.state.silent = true;
+  const before = hec.requests.length;
+  await host.query('SELECT 2');
+  await expect.poll(() => hec.requests.length).toBeGreaterThan(before);
+  expect((await host.query('SELECT 3')).isError).toBeFalsy();
+  expect(await host.end()).toEqual([0, null]);
+
+  hec.state.silent = false;
+  expect(await forward('send')).toMatchObject({ code: 0, stdout: `${hec.address}  0 entries waiting\n` });
+  expect(hec.events.filter(({ verdict }) => verdict === 'pass')).toHaveLength(3);
+  expect(hec.events.at(-1).kind).toBe('checkpoint');
 });

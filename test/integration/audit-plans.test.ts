@@ -5,6 +5,7 @@ import { openReader } from '../../electron/audit/reader.ts';
 import { adviceFor } from '../../electron/audit/reports/advice.ts';
 import { takePlan } from '../../electron/audit/reports/take-plan.ts';
 import { specsOfFiles } from '../../electron/sources/database-spec.ts';
+import { startMariadb } from '../support/mariadb.ts';
 import { call } from '../support/office.ts';
 import { startPostgres } from '../support/postgres.ts';
 import { recorded } from '../support/recorded.ts';
@@ -41,6 +42,7 @@ function reviewer(spec, options) {
 test.each([
   ['SQLite', sqliteShop, false, 'EXPLAIN QUERY PLAN'],
   ['PostgreSQL', serverShop(startPostgres), true, 'EXPLAIN ANALYZE'],
+  ['MariaDB', serverShop(startMariadb), true, 'ANALYZE'],
 ])('on %s a plan shows the full scan, and the suggested index ends it', async (_, shop, measured, form) => {
   const { spec, exec } = await shop();
   const { home, workspace, ran } = reviewer(spec);

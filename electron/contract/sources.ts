@@ -12,6 +12,8 @@ export type SourceView = {
   /** Its paths or its address, without credentials. */
   places: string[];
   writable?: boolean;
+  /** A database on a server, whose connection can be edited. */
+  server?: boolean;
 };
 
 export const isQueryable = ({ kind }: SourceView): boolean => kind === 'database' || kind === 'sheets';

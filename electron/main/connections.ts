@@ -3,7 +3,6 @@ import { Failure } from '../../servers/kit/problem.ts';
 import type { Wall } from '../../servers/kit/protocol/catalog.ts';
 import { ACCOUNT_ADVICE, type ServerSpec } from '../../servers/kit/protocol/connection.ts';
 import type { ConnectionForm, connectionsContract } from '../contract/connections.ts';
-import { LOCAL_TENANT } from '../contract/policy.ts';
 import { type AccountPlan, createAccount, planAccount, testConnection } from '../sources/server/account.ts';
 import { formOf, specOfForm } from '../sources/server/form.ts';
 import { isServer, secretName, withPassword } from '../sources/server/passwords.ts';
@@ -14,8 +13,15 @@ import { confirm } from './native-dialogs.ts';
 /** The administrator's login is held here, in memory, only for as long as the offer stands. */
 type Offer = { admin: ServerSpec; plan: AccountPlan; replaces?: string };
 
-export const connectionsFeature: Feature<typeof connectionsContract> = ({ host, granted, secrets, window }) => {
-  const context = { supervisor: host.supervisor, home: host.home, tenant: LOCAL_TENANT };
+export const connectionsFeature: Feature<typeof connectionsContract> = (desk) => {
+  const {
+    host,
+    granted,
+    secrets,
+    window,
+    workspace: { tenant },
+  } = desk;
+  const context = { supervisor: host.supervisor, home: host.home, tenant };
   const servers = (): ServerSpec[] => granted.get().databases.filter(isServer);
   const authorities = new Set(servers().map(({ connection }) => connection.caFile));
   let offer: Offer | undefined;
@@ -84,7 +90,7 @@ export const connectionsFeature: Feature<typeof connectionsContract> = ({ host, 
     async createAccount() {
       const { admin, plan, replaces } = standing();
       const change = `asked for the account ${urlOf(withPassword(plan.spec, ''))}`;
-      host.recorder.event({ kind: 'source', tenant: LOCAL_TENANT, source: admin.name, change });
+      host.recorder.event({ kind: 'source', tenant, source: admin.name, change });
       await createAccount(admin, plan, context);
       keep(plan.spec, replaces);
     },

@@ -12,6 +12,7 @@ import type { Host } from '../host/host.ts';
 import type { Workspace } from '../host/workspace.ts';
 import type { Seat } from '../policy/editor/seat.ts';
 import { type SeatedPolicy, seatedPolicy } from '../policy/editor/seated-policy.ts';
+import { withPasswords } from '../sources/server/passwords.ts';
 import type { Secrets } from '../store/secrets.ts';
 import type { Door } from './door.ts';
 import { openGranted } from './granted.ts';
@@ -48,7 +49,9 @@ export type Feature<Of extends Contract> = (desk: Desk, emit: Emitters<Of>) => H
 
 export function openDesk(host: Host, window: BrowserWindow, door: Door, seat: Seat): Desk {
   const policy = seatedPolicy(host, seat);
-  const granted = seatedSources(openGranted(host, seat.tenant), policy, seat);
+  const secrets = openKeychain(host.store);
+  const stored = openGranted(host, seat.tenant);
+  const granted = seatedSources({ ...stored, get: () => withPasswords(stored.get(), secrets) }, policy, seat);
   const workspace = host.workspace({
     tenant: seat.tenant,
     surface: 'window',
@@ -56,7 +59,6 @@ export function openDesk(host: Host, window: BrowserWindow, door: Door, seat: Se
     sources: granted.get,
     offLimits: granted.offLimits,
   });
-  const secrets = openKeychain(host.store);
   const runner = openRunner(host.supervisor);
   const models = openModels({ store: host.store, secrets, runner, record: host.recorder.event });
   const approvals: Desk['approvals'] = waiting();

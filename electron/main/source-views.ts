@@ -3,6 +3,7 @@ import type { SourceView } from '../contract/sources.ts';
 import type { SourceSet } from '../host/open-sources.ts';
 import type { DatabaseSpec } from '../sources/database-spec.ts';
 import { addressOf } from '../sources/server/address.ts';
+import { isServer } from '../sources/server/passwords.ts';
 
 function placesOf(spec: DatabaseSpec): string[] {
   if (spec.engine === 'sheets') return spec.paths;
@@ -18,9 +19,10 @@ export function sourceViews({ databases, folders, system, mailbox }: SourceSet):
     places,
   });
   return [
-    ...databases.map((spec) =>
-      view(spec.engine === 'sheets' ? 'sheets' : 'database', spec.name, spec.name, placesOf(spec)),
-    ),
+    ...databases.map((spec) => ({
+      ...view(spec.engine === 'sheets' ? 'sheets' : 'database', spec.name, spec.name, placesOf(spec)),
+      ...(isServer(spec) && { server: true }),
+    })),
     ...folders.map(({ path, writable }) => ({ ...view('folder', path, basename(path) || path, [path]), writable })),
     ...(mailbox ? [view('mailbox', mailbox, mailbox, [])] : []),
     ...(system ? [view('system', '', 'System tools', [])] : []),

@@ -2,6 +2,7 @@ import { type SubmitEvent, useEffect, useId, useRef, useState } from 'react';
 import type { AccountOffer, ConnectionForm } from '../../electron/contract/connections.ts';
 import type { Wall } from '../../electron/contract/sources.ts';
 import { gatehouse } from '../bridge.ts';
+import { WallList } from '../sources/walls.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { useAction, useLoad } from '../ui/hooks.ts';
@@ -91,5 +92,6 @@ const TestResult = ({ walls }: { walls: Wall[] }) => (
     ) : (
       <Notice tone="pass">The server answered.</Notice>
     )}
+    <WallList walls={walls} />
   </>
 );

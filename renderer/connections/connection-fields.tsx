@@ -13,7 +13,7 @@ const WAYS = [
 ] as const;
 
 const TLS = {
-  '': 'Verified, unless on this computer',
+  '': 'Verify if remote',
   verify: 'Verify certificate and name',
   'verify-ca': 'Verify certificate only',
   encrypt: 'Encrypt without verifying',

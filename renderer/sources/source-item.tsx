@@ -5,6 +5,7 @@ import {
   Folder,
   FolderPen,
   Mail,
+  Plug,
   RefreshCw,
   Sheet,
   Shield,
@@ -14,6 +15,7 @@ import {
 import { useState } from 'react';
 import type { SourceView } from '../../electron/contract/sources.ts';
 import { gatehouse } from '../bridge.ts';
+import { EditConnection } from '../connections/edit-connection.tsx';
 import { useLoad } from '../ui/hooks.ts';
 import { Menu, type MenuItem } from '../ui/menu.tsx';
 import { SourceDialog } from './source-dialog.tsx';
@@ -37,7 +39,8 @@ function itemsOf({ id, kind, name, writable }: SourceView): MenuItem[] {
 
 export function SourceItem({ view, onRunSql }: { view: SourceView; onRunSql(sql: string): void }) {
   const [dialog, setDialog] = useState<{ tab?: string }>();
-  const walls = useLoad(() => gatehouse.sources.walls(view.id), [view]);
+  const [editing, setEditing] = useState(false);
+  const walls = useLoad(() => gatehouse.sources.walls(view.id), [view, editing]);
   const Icon = view.writable ? FolderPen : ICONS[view.kind];
 
   function show(tab?: string) {
@@ -47,6 +50,7 @@ export function SourceItem({ view, onRunSql }: { view: SourceView; onRunSql(sql:
 
   const items: MenuItem[] = [
     { label: 'Walls', icon: Shield, run: () => show('walls') },
+    ...(view.server ? [{ label: 'Connection…', icon: Plug, run: () => setEditing(true) }] : []),
     ...itemsOf(view),
     { label: 'Close source', icon: X, apart: true, run: () => gatehouse.sources.remove(view.id) },
   ];
@@ -67,6 +71,7 @@ export function SourceItem({ view, onRunSql }: { view: SourceView; onRunSql(sql:
         </button>
         <Menu small label={`Actions for ${view.name}`} icon={Ellipsis} items={items} />
       </div>
+      {editing && <EditConnection source={view.name} onClose={() => setEditing(false)} />}
       {dialog && (
         <SourceDialog
           view={view}

@@ -25,22 +25,24 @@ export function WallsMark({ walls: { value, problem } }: { walls: Loaded<Wall[]>
   );
 }
 
+export const WallList = ({ walls }: { walls: Wall[] }) => (
+  <ul className="list walls" aria-label="Walls">
+    {walls.map(({ name, state, detail }) => (
+      <li key={name}>
+        <strong>{name}</strong>
+        <span className="muted">{detail}</span>
+        <Badge {...STATES[state]} />
+      </li>
+    ))}
+  </ul>
+);
+
 export function Walls({ view, walls }: { view: SourceView; walls: Loaded<Wall[]> }) {
   return (
     <div className="stack">
       <p className="muted">What stands between the model and this source, checked just now.</p>
       <Loading of={walls} label="Checking the walls">
-        {(list) => (
-          <ul className="list walls" aria-label="Walls">
-            {list.map(({ name, state, detail }) => (
-              <li key={name}>
-                <strong>{name}</strong>
-                <span className="muted">{detail}</span>
-                <Badge {...STATES[state]} />
-              </li>
-            ))}
-          </ul>
-        )}
+        {(list) => <WallList walls={list} />}
       </Loading>
       {view.places.map((place) => (
         <code key={place} className="muted">

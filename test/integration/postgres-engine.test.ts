@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { describeTable } from '../../servers/database/catalog.ts';
 import { cursor } from '../../servers/database/postgres/cursor.ts';
 import { open } from '../../servers/database/postgres/engine.ts';
@@ -10,6 +12,7 @@ import { guardProperty } from '../support/guard-property.ts';
 import { outsideData } from '../support/outside-data.ts';
 import { startPostgres } from '../support/postgres.ts';
 import { configFor } from '../support/postgres-engine.ts';
+import { scratch } from '../support/scratch.ts';
 import { BOUNDS } from '../support/source-context.ts';
 
 const MORE = `
@@ -17,6 +20,7 @@ const MORE = `
   CREATE TYPE mood AS ENUM ('calm', 'it''s bad');
   CREATE SCHEMA sales;
   CREATE TABLE sales.visit (id int PRIMARY KEY, part int REFERENCES spare_part, mood mood, tags text[], system text, nextval int);
+  CREATE TABLE private (); ALTER TABLE private ENABLE ROW LEVEL SECURITY;
   COMMENT ON TABLE sales.visit IS 'Site visits'; COMMENT ON COLUMN sales.visit.part IS 'What broke';
   CREATE INDEX by_system ON sales.visit (lower(system), id);
   INSERT INTO sales.visit VALUES (1, 1, 'calm', '{a,"b c"}', 'x', 2);
@@ -219,6 +223,18 @@ test('describe_table gives the schema, comments, enums, keys and indexes', async
     columns: [{ type: 'mood' }, { type: 'text[]' }],
     rows: [['calm', '{a,"b c"}']],
   });
+});
+
+test('a table whose row security may make it look empty says so', async () => {
+  expect((await describeTable(engine, 'private', BOUNDS)).text).toContain('Row security may hide rows');
+});
+
+test('a server that never answers is named as the cause', async () => {
+  const socket = join(scratch(), 'mute');
+  const mute = createServer().listen(socket);
+  onTestFinished(() => void mute.close());
+  const own = open(configFor(server, database.spec, { socket }));
+  await expect(runQuery(own, 'SELECT 1', { ...BOUNDS, timeoutMs: 100 })).rejects.toThrow('did not answer the login');
 });
 
 describe('a tenant', () => {

@@ -38,7 +38,7 @@ describe('connecting', () => {
 
   test('verifies TLS against the real host name, through the relay', async () => {
     const source = open({ host: 'localhost', caFile: server.caFile });
-    expect(await source.walls()).toContainEqual(expect.objectContaining({ name: 'tls', state: 'up' }));
+    expect(await source.walls()).toContainEqual(expect.objectContaining({ name: 'TLS', state: 'up' }));
     const encrypted = "SELECT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE usename = 'reader'";
     expect(await shop.exec(encrypted)).toContainEqual([true]);
   });

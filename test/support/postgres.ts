@@ -38,7 +38,7 @@ function ready(server) {
  */
 export async function startPostgres({ tls = false } = {}) {
   const { path: folder, remove } = sharedScratch();
-  const [bin, data, port] = [programs(), join(folder, 'data'), await freePort()];
+  const [bin, data] = [programs(), join(folder, 'data')];
   const { cert, key } = tls ? certificate(folder) : {};
   // PostgreSQL will not run as root.
   const owner = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
@@ -47,8 +47,8 @@ export async function startPostgres({ tls = false } = {}) {
   writeFileSync(join(folder, 'password'), ADMIN.password);
   const init = '--no-sync -U postgres -A scram-sha-256 -E UTF8 --locale C --pwfile password -D data';
   execFileSync(join(bin, 'initdb'), init.split(' '), { ...options, stdio: 'pipe' });
+  let port = await freePort();
   const settings = {
-    port,
     listen_addresses: '127.0.0.1',
     unix_socket_directories: folder,
     fsync: 'off',
@@ -60,7 +60,7 @@ export async function startPostgres({ tls = false } = {}) {
   const kill = () => server.kill('SIGQUIT');
   process.on('exit', kill);
   async function start() {
-    const args = Object.entries(settings).map(([name, value]) => `--${name}=${value}`);
+    const args = Object.entries({ ...settings, port }).map(([name, value]) => `--${name}=${value}`);
     server = spawn(join(bin, 'postgres'), ['-D', data, ...args], { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
     await ready(server);
   }
@@ -97,7 +97,12 @@ export async function startPostgres({ tls = false } = {}) {
     return { spec, url: urlOf(spec), adminSpec, adminUrl: urlOf(adminSpec), specFor, exec };
   }
 
-  await start();
+  // A server of another test file can take the port first.
+  await start().catch(async (error) => {
+    if (!error.message.includes('Address already in use')) throw error;
+    port = await freePort();
+    await start();
+  });
   await run('postgres', `CREATE ROLE reader LOGIN PASSWORD '${READER.password}'`);
   return {
     port,

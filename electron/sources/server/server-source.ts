@@ -22,7 +22,7 @@ function tlsWall(connection: Connection): Wall[] {
   const mode = tlsMode(connection);
   const local = isLocal(connection.host);
   if (local && mode === 'off') return [];
-  return [{ name: 'tls', state: local || mode === 'verify' ? 'up' : 'weak', detail: TLS_DETAIL[mode] }];
+  return [{ name: 'TLS', state: local || mode === 'verify' ? 'up' : 'weak', detail: TLS_DETAIL[mode] }];
 }
 
 /** A database on a PostgreSQL or MySQL server. Its child reaches that one address and nothing else. */

@@ -29,6 +29,7 @@ function loginFault(error: unknown, config: ServerConfig): unknown {
     const mayNeedTls = config.tls.mode === 'off' && /no encryption|SSL off/.test(message);
     return mayNeedTls ? new Failure(`${messageOf(failure)}. If it wants TLS, add sslmode=verify-full.`) : failure;
   }
+  if (message === 'timeout expired') return new Failure(faults.late);
   if (/does not support SSL/.test(message)) return new Failure(faults.noTls);
   if (/client password must be/.test(message)) return new Failure(faults.password);
   if (/terminated unexpectedly/.test(message)) return new Failure(faults.lost);
@@ -37,7 +38,7 @@ function loginFault(error: unknown, config: ServerConfig): unknown {
 }
 
 /** Logs in. `name` is what the server's process list shows. Throws a `Failure` that names the cause. */
-export async function connect(config: ServerConfig, name: string): Promise<pg.Client> {
+export async function connect(config: ServerConfig, name: string, timeoutMs = Infinity): Promise<pg.Client> {
   const { user, password, database, socket, tls } = config;
   const client = new pg.Client({
     user,
@@ -49,7 +50,8 @@ export async function connect(config: ServerConfig, name: string): Promise<pg.Cl
     ssl: tlsOptions(tls) ?? false,
     enableChannelBinding: tls.mode !== 'off',
     application_name: name,
-    connectionTimeoutMillis: LOGIN_MS,
+    // Just ahead of the call's deadline, whose message would blame the query.
+    connectionTimeoutMillis: Math.min(LOGIN_MS, 0.9 * timeoutMs),
   });
   // An error between calls would otherwise end the process. The next query meets it again.
   client.on('error', () => {});

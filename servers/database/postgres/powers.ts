@@ -1,6 +1,8 @@
 import type pg from 'pg';
 import type { Powers } from '../server/account-wall.ts';
 
+const SUPERUSER = 'do anything, being a superuser';
+
 /** Every role that the account is or can become, whether or not it inherits. Each row finishes "It can …". */
 const POWERS = `
   WITH roles AS (SELECT * FROM pg_roles WHERE pg_has_role($1::name, oid, 'MEMBER')),
@@ -13,7 +15,7 @@ const POWERS = `
   granted AS (SELECT classid, objid, deptype FROM pg_shdepend
     WHERE refclassid = 'pg_authid'::regclass AND refobjid IN (SELECT oid FROM roles))
   SELECT 1 AS rank, true AS refused, can || CASE rolname WHEN $1 THEN '' ELSE format(' as %I', rolname) END AS can
-    FROM roles, LATERAL (VALUES (rolsuper, 'do anything, being a superuser'), (rolcreaterole, 'create roles'),
+    FROM roles, LATERAL (VALUES (rolsuper, '${SUPERUSER}'), (rolcreaterole, 'create roles'),
       (rolcreatedb, 'create databases'), (rolreplication, 'copy the server''s files by replication')) v (has, can)
     WHERE has
   UNION SELECT 2, refused, can FROM roles JOIN (VALUES
@@ -66,6 +68,7 @@ export const CATALOGS_ONLY = 'SET LOCAL search_path = pg_catalog, pg_temp; SET L
 /** What an account can do besides reading. It asks the catalogs and tries nothing. Call it under `CATALOGS_ONLY`. */
 export async function powersOf(client: pg.Client, user: string): Promise<Powers> {
   const { rows } = await client.query<{ refused: boolean; can: string }>(POWERS, [user]);
+  if (rows.some(({ can }) => can === SUPERUSER)) return { refused: [SUPERUSER], reported: [] };
   const those = (refused: boolean): string[] => rows.flatMap((row) => (row.refused === refused ? [row.can] : []));
   return { refused: those(true), reported: those(false) };
 }

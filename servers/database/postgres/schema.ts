@@ -32,7 +32,8 @@ const namesAt = (table: string, numbers: string): string => `
 
 const SHAPES = `
   SELECT t.oid, json_strip_nulls(json_build_object(
-    'comment', obj_description(t.oid, 'pg_class'),
+    'comment', nullif(concat_ws(' ', CASE WHEN row_security_active(t.oid)
+      THEN 'Row security may hide rows from this account.' END, obj_description(t.oid, 'pg_class')), ''),
     'columns', ARRAY(
       SELECT json_build_object('name', attname, 'type', format_type(atttypid, atttypmod), 'nullable', NOT attnotnull,
         'comment', nullif(concat_ws(' ', col_description(attrelid, attnum), (SELECT 'One of: ' ||

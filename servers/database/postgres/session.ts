@@ -54,8 +54,8 @@ const FACTS = `
   SELECT session_user AS user, current_setting('server_version_num')::int / 10000 AS version,
     (SELECT setting::int FROM pg_catalog.pg_settings WHERE name = 'statement_timeout') AS "limitMs"`;
 
-async function openLink(config: ServerConfig): Promise<Link> {
-  const client = await connect(config, config.mark);
+async function openLink(config: ServerConfig, timeoutMs?: number): Promise<Link> {
+  const client = await connect(config, config.mark, timeoutMs);
   const link: Link = { client, alive: true, user: config.user, begin: BEGIN, ownLimitMs: Infinity };
   client.on('error', () => drop(link));
   try {
@@ -93,24 +93,24 @@ export function session(config: ServerConfig): Session {
   let current: Link | undefined;
 
   /** A connection that died while idle may show it only now. Nothing has run on it yet, so a new one takes over. */
-  async function onLink<T>(start: (link: Link) => Promise<T>): Promise<T> {
+  async function onLink<T>(timeoutMs: number, start: (link: Link) => Promise<T>): Promise<T> {
     const reused = current?.alive ? current : undefined;
-    const link = reused ?? (await openLink(config));
+    const link = reused ?? (await openLink(config, timeoutMs));
     current = link;
     try {
       return await start(link);
     } catch (error) {
       const failure = toFailure(error, link.alive);
       drop(link);
-      if (reused) return onLink(start);
+      if (reused) return onLink(timeoutMs, start);
       throw failure;
     }
   }
 
   return {
-    powers: () => onLink(check),
+    powers: () => onLink(Infinity, check),
     begin: (timeoutMs = Infinity) =>
-      onLink(async (link) => {
+      onLink(timeoutMs, async (link) => {
         const { client, checked } = link;
         const powers = checked && Date.now() - checked.at < RECHECK_MS ? checked.powers : await check(link);
         requireReadOnly(config.user, powers, scoped);

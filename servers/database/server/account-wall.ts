@@ -20,7 +20,7 @@ const tooStrong = (user: string, what: string): string =>
 
 export function accountWall(user: string, { refused, reported }: Powers): Wall {
   if (refused.length > 0) return { name: 'account', state: 'down', detail: tooStrong(user, listed(refused)) };
-  const besides = reported.length > 0 ? ` It can also ${reported.join('; ')}, which the guard refuses.` : '';
+  const besides = reported.length > 0 ? ` The guard refuses what else it could do: ${reported.join('; ')}.` : '';
   return { name: 'account', state: 'up', detail: `By the server’s catalogs "${user}" can change no data.${besides}` };
 }
 

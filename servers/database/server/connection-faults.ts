@@ -4,6 +4,7 @@ import { CONNECTION_LOST, type ServerConfig } from '../../kit/protocol/connectio
 export const connectionFaults = ({ user, password, database, tls }: ServerConfig) => ({
   lost: CONNECTION_LOST,
   silent: 'The server did not answer as a database of this kind does. Check the port and the kind of server.',
+  late: 'The server did not answer the login within the time limit. Check its address and port, and your network.',
   password:
     password === ''
       ? `The server wants a password for "${user}". Give one.`

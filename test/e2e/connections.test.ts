@@ -1,0 +1,136 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { specOfUrl } from '../../electron/sources/server/url.ts';
+import { startMariadb } from '../support/mariadb.ts';
+import { startPostgres } from '../support/postgres.ts';
+import { sharedScratch } from '../support/scratch.ts';
+import { launchWindow } from '../support/window.ts';
+
+const ITEMS = "CREATE TABLE item (name VARCHAR(9)); INSERT INTO item VALUES ('flange')";
+const home = sharedScratch();
+const passwords = ['admin-secret', 'w#rd', 'w%23rd'];
+let postgres: Awaited<ReturnType<typeof startPostgres>>;
+let mariadb: Awaited<ReturnType<typeof startMariadb>>;
+let w: Awaited<ReturnType<typeof launchWindow>>;
+
+beforeAll(async () => {
+  [postgres, mariadb] = [await startPostgres({ tls: true }), await startMariadb()];
+  w = await launchWindow({ home: home.path });
+});
+afterEach(() => expect(w.errors).toEqual([]));
+afterAll(async () => {
+  await w?.close();
+  await Promise.all([postgres?.remove(), mariadb?.remove()]);
+  home.remove();
+});
+
+const dialog = () => w.page.getByRole('dialog');
+const press = (name) => dialog().getByRole('button', { name, exact: true }).click();
+const field = (name) => dialog().getByLabel(name, { exact: true });
+const clipboard = () => w.app.evaluate(({ clipboard }) => clipboard.readText());
+const marked = (name, mark) =>
+  w.page
+    .getByRole('list', { name: 'Sources' })
+    .getByRole('listitem')
+    .filter({ hasText: name })
+    .getByRole('img', { name: mark })
+    .waitFor();
+const USABLE = /All walls are up|A wall is weak/;
+
+async function choose(menu, item) {
+  await w.page.getByRole('button', { name: menu, exact: true }).click();
+  await w.page.getByRole('menuitem', { name: item }).click();
+}
+const openForm = () => choose('Add source', 'PostgreSQL or MySQL…');
+
+test('an admin URL leads to a new account that reads, by the SQL that was shown', async () => {
+  const { adminUrl, exec } = await postgres.database('shop', ITEMS);
+  await openForm();
+  await field('Host or socket').fill(adminUrl);
+  await w.page.keyboard.press('Enter');
+  const [, user] = /CREATE ROLE (\w+)/.exec(await dialog().locator('pre').textContent());
+  const accounts = () => exec(`SELECT rolsuper FROM pg_roles WHERE rolname = '${user}'`);
+  expect([await accounts(), await w.axeViolations()]).toEqual([[], []]);
+
+  await press('Copy its URL');
+  await expect.poll(clipboard).toContain(user);
+  passwords.push(specOfUrl(await clipboard()).connection.password);
+  await press('Run and connect');
+  await marked('shop', USABLE);
+  expect(await accounts()).toEqual([[false]]);
+  await w.send('/sql SELECT current_user, name FROM item');
+  await w.page.getByRole('gridcell', { name: user }).waitFor();
+});
+
+test('fields with a CA file are tested, and a mistake is named', async () => {
+  const { spec } = await postgres.database('depot', ITEMS);
+  await openForm();
+  for (const [label, value] of Object.entries({
+    Port: `${postgres.port}`,
+    Database: 'depot',
+    User: 'reader',
+    Password: 'x',
+  }))
+    await field(label).fill(value);
+  await w.pickInOpenDialog(postgres.caFile);
+  await press('Choose…');
+  await expect.poll(() => field('CA file').inputValue()).toBe('server.crt');
+  await press('Test');
+  expect(await dialog().getByRole('alert').textContent()).toContain('refused the user "reader"');
+
+  await field('Password').fill(spec.connection.password);
+  await press('Test');
+  await dialog().getByText('certificate and name were verified').waitFor();
+  expect(await w.axeViolations()).toEqual([]);
+  await press('Connect');
+  await marked('depot', USABLE);
+});
+
+test('a saved password goes to no other address, and a CA file needs a native dialog', async () => {
+  const tryWith = (changes) =>
+    w.page.evaluate(async (changes) => {
+      const { connections } = window.gatehouse;
+      const form = await connections.saved('depot');
+      return connections.test({ ...form, ...changes }).then(
+        () => `works, and the page has "${form.password}"`,
+        ({ message }) => message,
+      );
+    }, changes);
+  expect(await tryWith({})).toBe('works, and the page has ""');
+  expect(await tryWith({ host: '127.0.0.1', tls: 'off' })).toContain('wants a password');
+  await w.pressInMessageBox('Cancel');
+  expect(await tryWith({ caFile: join(postgres.folder, 'server.key') })).toBe('The CA file was not trusted.');
+});
+
+test('on MariaDB the SQL can go to an administrator, after which the source works', async () => {
+  const { adminUrl, exec } = await mariadb.database('plant', ITEMS);
+  await openForm();
+  await dialog().getByRole('tab', { name: 'URL' }).click();
+  await field('URL').fill(adminUrl);
+  await press('Connect');
+  const shown = await dialog().locator('pre').textContent();
+  await press('Copy for an administrator');
+  await press('Done');
+  await marked('plant', 'Refused or unreachable');
+  expect(await clipboard()).toBe(shown);
+
+  await exec(shown);
+  await choose('Actions for plant', 'Walls');
+  await dialog().getByText('can change no data').waitFor();
+  await press('Close');
+});
+
+test('no password is on disk, so with no keyring it is asked for again after a restart', async () => {
+  await w.close();
+  const files = readdirSync(home.path, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const kept = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1')).join();
+  expect([kept.includes('depot'), passwords.filter((password) => kept.includes(password))]).toEqual([true, []]);
+
+  w = await launchWindow({ home: home.path });
+  await marked('depot', 'Refused or unreachable');
+  await choose('Actions for depot', 'Connection…');
+  await field('Password').fill('p@ss/w#rd:%41 ?é');
+  await press('Connect');
+  await marked('depot', USABLE);
+});

@@ -1,0 +1,113 @@
+// The same job at one size and at ten times that size. Mail, spreadsheets and the record have benchmarks of their own.
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { openRunner } from '../../electron/agent/built-in/runner.ts';
+import { openChat } from '../../electron/agent/chat.ts';
+import { openModels } from '../../electron/agent/models.ts';
+import { openHost } from '../../electron/host/host.ts';
+import { specsOfFiles } from '../../electron/sources/database-spec.ts';
+import { memorySecrets, modelAt } from '../support/chat.ts';
+import { compare, inTurns, megabytes, milliseconds } from '../support/measure.ts';
+import { mockModel } from '../support/mock-model.ts';
+import { descendants } from '../support/processes.ts';
+import { sharedScratch } from '../support/scratch.ts';
+
+const { path: folder, remove } = sharedScratch();
+process.on('exit', remove);
+const host = openHost({ home: join(folder, 'home') });
+const policy = { limits: { calls_per_minute: 1e9 } };
+
+function workspaceOn(name, sql) {
+  const path = join(folder, `${name}.db`);
+  new Database(path).exec(`BEGIN; ${sql}; COMMIT`).close();
+  const sources = { databases: specsOfFiles([path]), folders: [], system: false };
+  return host.workspace({ tenant: 'local', surface: 'window', policy: () => policy, sources: () => sources });
+}
+
+const childrensPeak = () => Math.max(...descendants(process.pid).map((pid) => megabytes(pid, 'VmHWM')));
+
+/** `prepare` gives the job for a size, which gives the memory that it took. */
+async function grow(name, size, prepare) {
+  const measured = [];
+  for (const each of [size, size * 10]) {
+    const { job, close } = await prepare(each);
+    const memory = await job();
+    measured.push({ memory, ...(await inTurns(5, { ms: () => milliseconds(job) })) });
+    await close();
+  }
+  const [small, large] = measured;
+  compare(`${size * 10} ${name} against ${size}: time`, large.ms, small.ms, 'ms', 10);
+  compare(`${size * 10} ${name} against ${size}: memory`, large.memory, small.memory, 'MB', 10);
+}
+
+function sure(result) {
+  if (result.verdict !== 'pass') throw new Error(result.text);
+}
+
+await grow('tables', 500, (count) => {
+  const table = (_, n) => `CREATE TABLE t${n} (id INTEGER PRIMARY KEY, name TEXT, parent REFERENCES t0)`;
+  const workspace = workspaceOn(`tables${count}`, Array.from({ length: count }, table).join(';'));
+  const call = async (tool, args) => sure(await workspace.session().call({ tool, args, caller: 'model' }));
+  async function job() {
+    await workspace.databases()[0].catalog();
+    await call('list_tables', { search: 't49' });
+    await call('describe_table', { table: 't499' });
+    return childrensPeak();
+  }
+  return { job, close: workspace.close };
+});
+
+await grow('rows', 100_000, (count) => {
+  const numbers = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${count})`;
+  const workspace = workspaceOn(
+    `rows${count}`,
+    `CREATE TABLE t AS ${numbers} SELECT i, 'row ' || i AS name, i / 7.0 AS x FROM n`,
+  );
+  async function job() {
+    let [peak, rows] = [0, 0];
+    const request = { sql: 'SELECT * FROM t', purpose: 'load_result' };
+    const read = async (batches) => {
+      for await (const batch of batches) {
+        rows += batch.rows.length;
+        if (rows === count) peak ||= childrensPeak();
+      }
+    };
+    sure(await workspace.session().stream(request, read));
+    return peak;
+  }
+  return { job, close: workspace.close };
+});
+
+const mock = await mockModel();
+await grow('turns', 50, async (count) => {
+  const workspace = workspaceOn(`turns${count}`, "CREATE TABLE t AS SELECT 1 AS id, 'one' AS name");
+  const runner = openRunner(host.supervisor);
+  const models = openModels({
+    store: host.store,
+    secrets: memorySecrets(),
+    runner,
+    env: {},
+    record: host.recorder.event,
+  });
+  models.save(modelAt(mock));
+  const chat = openChat({
+    host,
+    workspace,
+    sources: workspace.granted,
+    models,
+    askShare: async () => 'rows',
+    emit() {},
+  });
+  const { id } = chat.create();
+  for (let turn = 0; turn < count; turn++) await chat.send(id, { text: `/sql SELECT *, ${turn} FROM t` });
+  async function job() {
+    mock.script([{ call: 'run_query', args: { sql: 'SELECT * FROM t' } }, { text: 'One row.' }]);
+    chat.open(id);
+    await chat.send(id, { text: 'How many rows?' });
+    if (mock.requests().length !== 2) throw new Error('The turn did not run.');
+    return megabytes(process.pid, 'RssAnon');
+  }
+  return { job, close: () => chat.close().then(workspace.close) };
+});
+await mock.close();
+await host.close();

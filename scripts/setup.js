@@ -30,6 +30,7 @@ function missingPackages() {
     'mariadb-server': program('mariadbd'),
     'dovecot-imapd': program('dovecot'),
     rsyslog: program('rsyslogd'),
+    sqlite3: program('sqlite3'),
   };
   return Object.entries({ ...toRun, ...(process.argv.includes('--tests') && toTest) })
     .filter(([, present]) => !present)

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { Failure } from '../../servers/kit/problem.ts';
 import { Catalog, Wall } from '../../servers/kit/protocol/catalog.ts';
-import { Column, QueryResult } from '../../servers/kit/protocol/rows.ts';
+import { Column, RowBatch } from '../../servers/kit/protocol/rows.ts';
 import type { Plan } from '../supervisor/child.ts';
 import { serverEntry } from '../supervisor/installation.ts';
 import type { Server } from '../supervisor/server.ts';
 import type { DatabaseContext, DatabaseSource, Dialect } from './source.ts';
 
-const Batch = QueryResult.omit({ truncated: true });
 const Columns = z.array(Column);
 const Walls = z.array(Wall);
 
@@ -58,7 +57,7 @@ export function databaseSource(
       const own = newServer();
       servers.add(own);
       try {
-        yield* stream(() => own.stream('rows', { sql }, Batch, { signal }), { signal });
+        yield* stream(() => own.stream('rows', { sql }, RowBatch, { signal }), { signal });
       } finally {
         await own.close();
         servers.delete(own);

@@ -88,11 +88,14 @@ export function server(launch: () => Promise<Running>, seats: Seats): Server {
       let finished = false;
       try {
         await child.use((link) => link.request(METHODS.openStream, { name, params }));
-        for (;;) {
-          const next = await child.use((link) => readItem(link, item));
-          finished = next === undefined;
-          if (next === undefined) return;
-          yield next.item;
+        for (let next = child.use(readLine); ; ) {
+          const line = await next;
+          finished = line === undefined;
+          if (line === undefined) return;
+          // The child makes its next item while this one is used. A failure waits for the next round.
+          next = child.use(readLine);
+          next.catch(() => {});
+          yield await child.use(async () => item.parse(JSON.parse(line)));
         }
       } finally {
         if (!finished) child.kill(stopped());
@@ -119,12 +122,12 @@ async function within<T>(child: Child, ms: number, exchange: (link: Link) => Pro
   }
 }
 
-async function readItem<T>(link: Link, item: z.ZodType<T>): Promise<{ item: T } | undefined> {
+async function readLine(link: Link): Promise<string | undefined> {
   for (let line = ''; line.length <= MAX_ITEM_CHARS; ) {
     const { text, done } = StreamPiece.parse(await link.request(METHODS.readStream, {}));
     if (done) return undefined;
     line += text;
-    if (text.endsWith('\n')) return { item: item.parse(JSON.parse(line)) };
+    if (text.endsWith('\n')) return line;
   }
   throw new Failure(`One row is larger than ${MAX_ITEM_CHARS / 2 ** 20} MiB.`);
 }

@@ -119,9 +119,9 @@ describe('the breaker', () => {
 
   test('follows a subject from one session to the next', async () => {
     const { workspace, at } = metered();
-    await at(0, workspace.session({ subject: 's' }), LIST, LIST);
-    expect(await at(1, workspace.session({ subject: 's' }), LIST)).toEqual(['call-rate']);
-    expect(await at(2, workspace.session({ subject: 's' }), LIST)).toEqual(['halted']);
+    await at(0, workspace.session({ subject: { name: 's', sources: [] } }), LIST, LIST);
+    expect(await at(1, workspace.session({ subject: { name: 's', sources: [] } }), LIST)).toEqual(['call-rate']);
+    expect(await at(2, workspace.session({ subject: { name: 's', sources: [] } }), LIST)).toEqual(['halted']);
   });
 });
 

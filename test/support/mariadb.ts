@@ -91,7 +91,8 @@ export async function startMariadb({ tls = false } = {}) {
   /** A new database, filled by `sql`. Its `spec` and `url` are those of an account that may only SELECT, in all of it. */
   async function database(name, sql = '') {
     await run(undefined, `CREATE DATABASE ${name}; GRANT SELECT, SHOW VIEW ON ${name}.* TO reader@localhost`);
-    await run(name, sql);
+    // To MySQL a statement for MariaDB alone is an empty one, which it refuses.
+    await run(name, isMariadb ? sql : sql.replace(/\/\*M!.*?\*\/;/g, ''));
     const specFor = (changes) => ({
       engine: 'mysql',
       name,

@@ -21,7 +21,10 @@ export const mysqlEngine = {
   ],
   async create(_folder, sql) {
     const server = await startMariadb();
-    const { spec, exec } = await server.database('fixture', sql);
+    const { spec, exec } = await server.database('fixture', sql).catch(async (error) => {
+      await server.remove();
+      throw error;
+    });
     return {
       schema: 'fixture',
       open: (context) => serverSource(spec, context),

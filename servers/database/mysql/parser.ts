@@ -8,7 +8,7 @@ export type Block = { items: Item[]; tables: TableUse[] };
 export type TableUse = {
   parts: Token[];
   alias?: Token;
-  /** Where it stands, with its alias and index hints. */
+  /** Where it stands, with its alias, its index hints and any brackets that hold nothing else. */
   start: number;
   end: number;
   /** Whether a WITH clause in reach defines this name. */
@@ -130,6 +130,10 @@ export function parse(statement: Item[]): Uses {
         if (parts.length > 0 && !isCall && word !== 'dual' && word !== 'values') table(item, parts, block);
         if (!isGroup(item)) continue;
         walk(item.items, ctes, block);
+        const last = uses.tables.at(-1);
+        if (last?.block && last.start === item.items[0]?.start && last.end === item.items.at(-1)?.end) {
+          [last.start, last.end] = [item.start, item.end];
+        }
         // A derived table's alias may be followed by the names of its columns, which is no call.
         const { alias, next } = aliasAt(items, at + 1);
         at = alias && isGroup(items[next]) ? next + 1 : next;

@@ -1,29 +1,70 @@
+import { z } from 'zod';
+import { Failure, Refusal } from '../../../kit/problem.ts';
 import type { Scope } from '../../../kit/protocol/scope.ts';
 import { scopedShape } from '../../scope/shape.ts';
-import { reading } from '../guard.ts';
+import { RECHECK_MS } from '../../server/account-wall.ts';
+import { type Reading, reading } from '../guard.ts';
+import { quoteName } from '../lexer.ts';
+import type { Link } from '../link.ts';
 import type { Reach } from '../reach.ts';
 import { tableShapes } from '../schema.ts';
+import type { Connected } from '../session.ts';
 import { rewrite } from './rewrite.ts';
-import { tenantSchema } from './tenant-schema.ts';
+import { type TenantSchema, tenantSchema } from './tenant-schema.ts';
 
-export const scopedReach = (database: string, scope: Scope): Reach => ({
-  statement(sql) {
-    const statement = reading(sql);
-    return async ({ link, server }) =>
-      rewrite(statement, {
-        database,
-        foldsNames: server.foldsNames,
-        schema: await tenantSchema(link, database, scope),
+const Creation = z.tuple([z.unknown(), z.string()], z.unknown());
+
+export function scopedReach(database: string, scope: Scope): Reach {
+  let kept: { schema: TenantSchema; link: Link; until: number } | undefined;
+  /** Each table's definition, as it was before `kept` was read. */
+  const creations = new Map<string, string | undefined>();
+
+  async function read(connected: Connected): Promise<TenantSchema> {
+    kept = undefined;
+    kept = {
+      schema: await tenantSchema(connected, database, scope),
+      link: connected.link,
+      until: performance.now() + RECHECK_MS,
+    };
+    return kept.schema;
+  }
+
+  async function unchanged(link: Link, names: Set<string>): Promise<boolean> {
+    let same = true;
+    for (const name of names) {
+      // A table that is gone, or that the account may read only in part, has none and counts as changed.
+      const rows = await link
+        .rows(`SHOW CREATE TABLE ${quoteName(database)}.${quoteName(name)}`, Creation)
+        .catch(() => []);
+      const creation = rows[0]?.[1].replace(/ AUTO_INCREMENT=\d+/, '');
+      same &&= creation !== undefined && creation === creations.get(name);
+      creations.set(name, creation);
+    }
+    return same;
+  }
+
+  /** The catalog takes longer to read than a lookup to run, so it is kept while the statement's own tables stay the same. */
+  async function scoped(statement: Reading, connected: Connected): Promise<string> {
+    const [link, { foldsNames }] = [connected.link, connected.server];
+    if (kept?.link === link && performance.now() < kept.until) {
+      const tried = await rewrite(statement, { database, foldsNames, schema: kept.schema }).catch((error) => {
+        if (!(error instanceof Failure || error instanceof Refusal)) throw error;
       });
-  },
-  tables: async ({ link }) => [...(await tenantSchema(link, database, scope)).access.keys()],
-  async describe({ link }, names) {
-    const { access } = await tenantSchema(link, database, scope);
-    const shapes = await tableShapes(
-      link,
-      database,
-      names.filter((name) => access.has(name)),
-    );
-    return shapes.map((shape) => scopedShape(shape, access));
-  },
-});
+      if (tried && (await unchanged(link, tried.used))) return tried.text;
+    }
+    return (await rewrite(statement, { database, foldsNames, schema: await read(connected) })).text;
+  }
+
+  return {
+    statement(sql) {
+      const statement = reading(sql);
+      return (connected) => scoped(statement, connected);
+    },
+    tables: async (connected) => [...(await read(connected)).access.keys()],
+    async describe(connected, names) {
+      const { access } = await read(connected);
+      const admitted = names.filter((name) => access.has(name));
+      return (await tableShapes(connected.link, database, admitted)).map((shape) => scopedShape(shape, access));
+    },
+  };
+}

@@ -24,13 +24,16 @@ function edited(text: string, edits: Edit[]): string {
   return result + text.slice(from);
 }
 
+/** `used` holds the tables and views that the text was made from. */
+export type Rewritten = { text: string; used: Set<string> };
 export type Target = { database: string; foldsNames: boolean; schema: TenantSchema };
 
 /**
  * The statement with each table replaced by what the tenant may see of it. It is to run with no default database: an
  * unqualified name that was taken for a CTE, or missed, then reaches no table.
  */
-export function rewrite(statement: Reading, { database, foldsNames, schema }: Target): Promise<string> {
+export async function rewrite(statement: Reading, { database, foldsNames, schema }: Target): Promise<Rewritten> {
+  const used = new Set<string>();
   const folded = (name = ''): string => (foldsNames ? name.toLowerCase() : name);
   const realNames = new Map([...schema.access.keys()].map((name) => [folded(name), name]));
 
@@ -50,6 +53,7 @@ export function rewrite(statement: Reading, { database, foldsNames, schema }: Ta
     const name = folded(owner) === folded(database) && more.length === 0 ? realNames.get(folded(table)) : undefined;
     const access = name === undefined ? undefined : schema.access.get(name);
     if (name === undefined || !access) noSuchTable(written(use.parts));
+    used.add(name);
     const kind = schema.kind(name);
     if (kind === 'opaque') refuseView(name);
 
@@ -81,5 +85,5 @@ export function rewrite(statement: Reading, { database, foldsNames, schema }: Ta
     return edited(text, edits);
   }
 
-  return scoped(statement, []);
+  return { text: await scoped(statement, []), used };
 }

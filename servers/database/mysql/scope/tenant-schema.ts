@@ -4,6 +4,7 @@ import { type Access, isRestricted, resolveScope } from '../../scope/access.ts';
 import { loosely, quoteName, wordSet } from '../lexer.ts';
 import type { Link } from '../link.ts';
 import { inTables, Text, tableKinds } from '../schema.ts';
+import type { Connected } from '../session.ts';
 
 /** A table of any other engine, such as MERGE or FEDERATED, may hold the rows of one that has a rule. */
 const OWN_ROWS = wordSet('innodb myisam aria memory csv archive rocksdb ndbcluster columnstore');
@@ -48,11 +49,21 @@ async function realColumns(link: Link, database: string, table: string): Promise
     }));
 }
 
+async function viewDefinition({ link, server }: Connected, database: string, view: string): Promise<string> {
+  const sql = `SELECT table_name, view_definition FROM information_schema.views WHERE ${inTables(database, [view])}`;
+  const definition = new Map(await link.rows(sql, z.tuple([Text, Text]))).get(view) ?? '';
+  if (server.isMariadb || !definition) return definition;
+  // MySQL keeps the names that a view gives its columns apart from its query.
+  const names = (await realColumns(link, database, view)).map(({ name }) => quoteName(name));
+  return `SELECT ${names} FROM (${definition}) AS ${quoteName(view)} (${names})`;
+}
+
 /** The catalog gives an expression with each column's name in quotes. */
 const inputsOf = ({ generated }: RealColumn, all: RealColumn[]): string[] =>
   all.map(({ name }) => name).filter((name) => loosely(generated).includes(loosely(quoteName(name))));
 
-export async function tenantSchema(link: Link, database: string, scope: Scope): Promise<TenantSchema> {
+export async function tenantSchema(connected: Connected, database: string, scope: Scope): Promise<TenantSchema> {
+  const { link } = connected;
   const kinds = await tableKinds(link, database);
   const known = new Map<string, RealColumn[]>();
   const columns = (name: string): RealColumn[] => known.get(name) ?? [];
@@ -85,10 +96,7 @@ export async function tenantSchema(link: Link, database: string, scope: Scope): 
       return OWN_ROWS.has(kind) || isNamed || ![...access.values()].some(isRestricted) ? 'table' : 'opaque';
     },
     async definition(view) {
-      if (!definitions.has(view)) {
-        const sql = `SELECT table_name, view_definition FROM information_schema.views WHERE ${inTables(database, [view])}`;
-        definitions.set(view, new Map(await link.rows(sql, z.tuple([Text, Text]))).get(view) ?? '');
-      }
+      if (!definitions.has(view)) definitions.set(view, await viewDefinition(connected, database, view));
       return definitions.get(view) ?? '';
     },
   };

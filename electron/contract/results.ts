@@ -34,14 +34,19 @@ export type Area = z.infer<typeof Area>;
 /** Rows that the main process keeps on disk until they are released. */
 export type Held = { id: string; columns: Column[]; count: number; whole: boolean };
 
-/** A job that was cancelled, or whose save dialog was, gives nothing. */
+export type ExportState = { job: string; name: string; rows: number } & (
+  | { state: 'running' | 'saved' | 'cancelled' }
+  | { state: 'failed'; message: string }
+);
+
+/** A job that was cancelled gives nothing. */
 export const resultsContract = {
   /** Runs the query again. If it is cancelled, the rows so far are kept. */
   load: call(z.strictObject({ job: id, query: Query, limit: z.int().positive().optional() })).gives<Held | undefined>(),
   sort: call(z.strictObject({ job: id, id, sort: Sort })).gives<Held | undefined>(),
-  export: call(z.strictObject({ job: id, query: Query, format: ExportFormat, sort: Sort.optional() })).gives<
-    { name: string; rows: number } | undefined
-  >(),
+  /** Asks where to save. What follows is told by `onExport`. */
+  export: call(z.strictObject({ job: id, query: Query, format: ExportFormat, sort: Sort.optional() })).gives(),
+  onExport: event<ExportState>(),
   cancel: call(id).gives(),
   onProgress: event<{ job: string; rows: number }>(),
 

@@ -8,6 +8,7 @@ import { explainDisk, type Job } from '../results/job.ts';
 import { requireUnused } from '../results/require-unused.ts';
 import { saveWhole } from '../results/save-whole.ts';
 import type { Feature } from './desk.ts';
+import { explain } from './door.ts';
 
 const PROGRESS_MS = 100;
 
@@ -15,13 +16,17 @@ export const resultsFeature: Feature<typeof resultsContract> = ({ host, workspac
   const held = heldResults(host.supervisor);
   const running = new Map<string, { cancel: AbortController; done: Promise<unknown> }>();
 
-  function start<T>(job: string, work: (job: Job) => Promise<T>): Promise<T | undefined> {
+  function start<T>(
+    job: string,
+    work: (job: Job) => Promise<T>,
+    onRows = (rows: number) => emit.onProgress({ job, rows }),
+  ): Promise<T | undefined> {
     const cancel = new AbortController();
     let told = Number.NEGATIVE_INFINITY;
     const onProgress = (rows: number): void => {
       if (performance.now() - told < PROGRESS_MS) return;
       told = performance.now();
-      emit.onProgress({ job, rows });
+      onRows(rows);
     };
     const done = work({ signal: cancel.signal, onProgress })
       .catch((error) => (cancel.signal.aborted ? undefined : Promise.reject(error)))
@@ -49,27 +54,35 @@ export const resultsFeature: Feature<typeof resultsContract> = ({ host, workspac
       filters: [{ name: extension.toUpperCase(), extensions: [extension] }],
       properties: ['showOverwriteConfirmation', 'createDirectory'],
     });
-    if (canceled) return undefined;
-    const databases = workspace.sources().filter(isDatabase);
-    await requireUnused(
-      filePath,
-      databases.flatMap(({ files }) => files),
-    );
-    return filePath;
+    return canceled ? undefined : filePath;
   }
+
+  const sourceFiles = (): string[] =>
+    workspace
+      .sources()
+      .filter(isDatabase)
+      .flatMap(({ files }) => files);
 
   return {
     load: ({ job, query, limit }) =>
       start(job, async (work) => held.load(job, chat.session(query.conversation), query, work, limit)),
     sort: ({ job, id, sort }) => start(job, (work) => held.sort(job, id, sort, work)),
-    export: ({ job, query, format, sort }) =>
-      start(job, async (work) => {
-        const path = await askWhere(`${query.source ?? ''} result`, format);
-        if (path === undefined) return undefined;
-        const session = chat.session(query.conversation);
-        const rows = await exportResult(host.supervisor, session, { ...query, format, path, sort }, work);
-        return { name: basename(path), rows };
-      }),
+    async export({ job, query, format, sort }) {
+      const path = await askWhere(`${query.source ?? ''} result`, format);
+      if (path === undefined) return;
+      const about = { job, name: basename(path), rows: 0 };
+      const onRows = (rows: number): void => emit.onExport({ ...about, rows, state: 'running' });
+      const write = async (work: Job): Promise<number> => {
+        await requireUnused(path, sourceFiles());
+        return exportResult(host.supervisor, chat.session(query.conversation), { ...query, format, path, sort }, work);
+      };
+      onRows(0);
+      await start(job, write, onRows).then(
+        (rows) =>
+          emit.onExport(rows === undefined ? { ...about, state: 'cancelled' } : { ...about, rows, state: 'saved' }),
+        (error) => emit.onExport({ ...about, state: 'failed', message: explain(error) }),
+      );
+    },
     cancel: (job) => running.get(job)?.cancel.abort(),
 
     page: ({ id, from, count, columns }) => held.page(id, from, count, columns),
@@ -79,7 +92,9 @@ export const resultsFeature: Feature<typeof resultsContract> = ({ host, workspac
 
     async savePng({ title, png }) {
       const path = await askWhere(title, 'png');
-      if (path !== undefined) await saveWhole(host.supervisor, path, [png]).catch(explainDisk);
+      if (path === undefined) return;
+      await requireUnused(path, sourceFiles());
+      await saveWhole(host.supervisor, path, [png]).catch(explainDisk);
     },
   };
 };

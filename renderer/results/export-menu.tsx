@@ -8,10 +8,10 @@ const FORMATS = [
   { format: 'json', label: 'Export as JSON…', icon: FileJson },
 ] as const;
 
-type Props = { disabled: boolean; copyLabel: string; onExport(format: ExportFormat): void; onCopy(): void };
+type Props = { copyLabel: string; onExport(format: ExportFormat): void; onCopy(): void };
 
-export function ExportMenu({ disabled, copyLabel, onExport, onCopy }: Props) {
-  const exports = FORMATS.map(({ format, ...item }) => ({ ...item, disabled, run: () => onExport(format) }));
+export function ExportMenu({ copyLabel, onExport, onCopy }: Props) {
+  const exports = FORMATS.map(({ format, ...item }) => ({ ...item, run: () => onExport(format) }));
   const items = [...exports, { label: copyLabel, icon: Copy, apart: true, run: onCopy }];
   return (
     <Menu small variant="quiet" label="Export" icon={Download} items={items}>

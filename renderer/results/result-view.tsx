@@ -1,6 +1,7 @@
 import './results.css';
 import { ChartColumn, Maximize2, Table2 } from 'lucide-react';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { QueryResult } from '../../electron/contract/chat.ts';
 import type { Area, ExportFormat, Query } from '../../electron/contract/results.ts';
 import { gatehouse } from '../bridge.ts';
@@ -16,7 +17,6 @@ import { Grid } from './grid.tsx';
 import { JobStatus } from './job-status.tsx';
 import { mayBeCut, type Rows } from './rows.ts';
 import { areaOf, only, type Spot } from './selection.ts';
-import { useJob } from './use-job.ts';
 import { useResult } from './use-result.ts';
 
 const FIRST_LOAD = 10_000;
@@ -25,9 +25,7 @@ const FIRST_LOAD = 10_000;
 export function ResultView({ result, ...query }: Query & { result: QueryResult }) {
   const state = useResult(query, result);
   const { rows, sort, job, load } = state;
-  // An export goes on when the card is gone, so it is a job apart.
-  const exporting = useJob();
-  const [saved, setSaved] = useState<string>();
+  const frame = useRef<HTMLDivElement>(null);
   const [viewed, setViewed] = useState<Spot>();
   const [plot, setPlot] = useState<Plot>();
   const [charted, setCharted] = useState(false);
@@ -39,22 +37,31 @@ export function ResultView({ result, ...query }: Query & { result: QueryResult }
   const view = async (spot: Spot) => (await uncut(areaOf(only(spot)))) && setViewed(spot);
   const everything = { top: 0, bottom: Math.max(0, rows.count - 1), left: 0, right: rows.columns.length - 1 };
 
-  async function save(format: ExportFormat): Promise<void> {
-    setSaved(undefined);
-    const file = await exporting.run('Exporting', (job) => gatehouse.results.export({ job, query, format, sort }));
-    if (file) setSaved(`Saved ${formatCount(file.rows, 'row')} to ${file.name}.`);
+  // The button that was pressed is about to go, and would take the focus with it.
+  const focusRows = (): void => frame.current?.querySelector<HTMLElement>('[role=grid], button')?.focus();
+  function loadMore(limit?: number): void {
+    focusRows();
+    void load(limit);
+  }
+  function expand(open: boolean): void {
+    flushSync(() => setExpanded(open));
+    focusRows();
+  }
+  function save(format: ExportFormat): Promise<void> {
+    // Its progress is shown outside the dialog.
+    if (expanded) expand(false);
+    return gatehouse.results.export({ job: crypto.randomUUID(), query, format, sort });
   }
 
   const body = (
-    <div className="result">
+    // The conversation is a live region, which would read out each row that scrolls in.
+    <div ref={frame} className="result" aria-live="off">
       {charted && shownPlot ? (
         <ChartPanel state={state} plot={shownPlot} onChange={setPlot} />
       ) : (
         <Grid rows={rows} sort={sort} onSort={state.sortBy} onCopy={copy} onView={view} />
       )}
       {job.problem && <Notice tone="deny">{job.problem}</Notice>}
-      {exporting.problem && <Notice tone="deny">Nothing was exported. {exporting.problem}</Notice>}
-      {saved && <Notice>{saved}</Notice>}
       <div className="result-bar row">
         <span className="muted">
           {rows.whole ? '' : 'First '}
@@ -63,15 +70,14 @@ export function ResultView({ result, ...query }: Query & { result: QueryResult }
         <JobStatus job={job} />
         {!rows.whole && !job.running && !charted && (
           <>
-            <Button small onClick={() => load(Math.max(FIRST_LOAD, rows.count * 10))}>
+            <Button small onClick={() => loadMore(Math.max(FIRST_LOAD, rows.count * 10))}>
               Load more
             </Button>
-            <Button small variant="quiet" onClick={() => load()}>
+            <Button small variant="quiet" onClick={() => loadMore()}>
               Load all
             </Button>
           </>
         )}
-        <JobStatus job={exporting} />
         <span className="row actions">
           {shownPlot && (
             <Button small variant="quiet" icon={charted ? Table2 : ChartColumn} onClick={() => setCharted(!charted)}>
@@ -79,12 +85,11 @@ export function ResultView({ result, ...query }: Query & { result: QueryResult }
             </Button>
           )}
           <ExportMenu
-            disabled={exporting.running !== undefined}
             copyLabel={rows.whole ? 'Copy all rows' : `Copy the first ${formatCount(rows.count, 'row')}`}
             onExport={save}
             onCopy={() => copy(everything, true)}
           />
-          {!expanded && <IconButton small icon={Maximize2} label="Expand result" onClick={() => setExpanded(true)} />}
+          {!expanded && <IconButton small icon={Maximize2} label="Expand result" onClick={() => expand(true)} />}
         </span>
       </div>
       {viewed && <CellViewer rows={rows} spot={viewed} onClose={() => setViewed(undefined)} />}
@@ -92,7 +97,7 @@ export function ResultView({ result, ...query }: Query & { result: QueryResult }
   );
 
   return expanded ? (
-    <Dialog title="Result" className="result-dialog" onClose={() => setExpanded(false)}>
+    <Dialog title="Result" className="result-dialog" onClose={() => expand(false)}>
       {body}
     </Dialog>
   ) : (

@@ -8,6 +8,7 @@ import { gatehouse } from '../bridge.ts';
 import { Chat } from '../chat/chat.tsx';
 import { ConversationList } from '../chat/conversation-list.tsx';
 import { useConversations } from '../chat/use-conversations.ts';
+import { Exports } from '../results/exports.tsx';
 import { SettingsDialog } from '../settings/settings-dialog.tsx';
 import { SheetImportDialog } from '../sheets/import-dialog.tsx';
 import { SourceList } from '../sources/source-list.tsx';
@@ -91,6 +92,7 @@ export function App({ initial }: { initial: Preferences }) {
       {settings && <SettingsDialog first={settings.section} onClose={() => setSettings(undefined)} />}
       <Questions conversations={conversations.list.value ?? []} />
       <SheetImportDialog />
+      <Exports />
       <Toasts />
     </div>
   );

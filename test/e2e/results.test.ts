@@ -74,7 +74,7 @@ test('the grid loads more, and sorts the whole result', async () => {
   await expect.poll(() => cells(card, 1)).toEqual(['12000', 'NULL']);
 
   await exportAs(card, 'CSV', at('sorted.csv'));
-  await card.getByText('Saved 12,000 rows to sorted.csv.').waitFor();
+  await page.getByText('Saved 12,000 rows to sorted.csv.').waitFor();
   expect(readFileSync(at('sorted.csv'), 'utf8')).toMatch(/^\ufeffid,remark\r\n12000,\r\n11999,/);
 
   await expect.poll(spools).toHaveLength(2);
@@ -124,17 +124,20 @@ test('edited SQL runs through the gate as a new call', async () => {
   await expect.poll(() => cells(cards().nth(2), 1)).toEqual(['12000']);
 });
 
-test('an endless export shows progress, and cancelling it keeps the older file', async () => {
+test('an export spares its source, and can be followed and cancelled from another conversation', async () => {
   const card = await run(ENDLESS);
+  await exportAs(card, 'JSON', at('sales.sqlite'));
+  expect(await page.getByRole('alert').textContent()).toMatch(/open as a source/);
+  await button(page.getByRole('alert'), 'Dismiss').click();
+
   writeFileSync(at('kept.xlsx'), 'older');
   await exportAs(card, 'Excel', at('kept.xlsx'));
-  await card.getByText(/^[\d,]+ rows$/).waitFor();
-  await button(card, 'Cancel').click();
-  await card.getByText('Exporting').waitFor({ state: 'detached' });
+  const exports = page.getByRole('region', { name: 'Exports' });
+  await exports.getByText(/^[1-9][\d,]+ rows$/).waitFor();
+  await startOver();
+  await button(exports, 'Cancel').click();
+  await exports.waitFor({ state: 'detached' });
   expect(readFileSync(at('kept.xlsx'), 'utf8')).toBe('older');
-
-  await exportAs(card, 'JSON', at('sales.sqlite'));
-  expect(await card.getByRole('alert').textContent()).toMatch(/open as a source/);
 });
 
 test("the model's chart of a cut result says so, loads the rest and is saved", async () => {

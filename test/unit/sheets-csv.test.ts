@@ -29,6 +29,8 @@ describe('a file gives the same table as the clean one with', () => {
       comments: `# made by a script\n# v2\n${CLEAN}`,
       'group names': `Where,What,\n${CLEAN}`,
       'a row of units': [HEADER, '-,,$', ...LINES].join('\n'),
+      'a row of dashes': [HEADER, ',-,-', ...LINES].join('\n'),
+      'a rule under the header': [HEADER, '----,-----,------', ...LINES].join('\n'),
       'empty rows': [HEADER, '', LINES[0], ',,', '  ', ...LINES.slice(1), ',,'].join('\n'),
       'blank columns around it': CLEAN.replace(/.+/g, ',,$&,'),
       'trailing separators in the data alone': [HEADER, ...LINES.map((line) => `${line},`)].join('\n'),
@@ -179,9 +181,14 @@ test.each([
   ['a,b\n"x,1\n"y",2\nz,3', /line 2: A quotation mark/],
   [Buffer.from('efbbbf6b0ae90a', 'hex'), /marked as UTF-8, but/],
   [Buffer.from('fffe00006b000000', 'hex'), /marked as UTF-16LE, but/],
+  [`a,b\n${'"x\nx",1\n'.repeat(20_000)}"y,2\nz,3`, /line 40002: A quotation mark/],
   [`${'a,'.repeat(2001)}a`, /at most 2000 columns/],
 ])('refuses bad file %#', async (content, message) => {
   await expect(csv(content)).rejects.toThrow(message);
+});
+
+test('a timestamp that lost its format is read as one', async () => {
+  expect((await csv('timestamp,time\n45658.5,45658.5')).rows).toEqual([['2025-01-01 12:00:00', 45658.5]]);
 });
 
 test('names each table after its file', async () => {

@@ -14,5 +14,6 @@ export function unsettled(questions: Question[], { quoting }: { quoting: boolean
     quoting
       ? `${describePlace(question, question.line)}: ${question.cause}`
       : `${basename(question.file)} is ambiguous, and the user has to say how to read it.`;
-  return new Failure(firsts.map((question) => `${cause(question)} ${remedy(question)}`).join('\n'));
+  const lines = firsts.map((question) => `${cause(question)} ${remedy(question)}`);
+  return new Failure([...lines, 'In the window, choose "Read again" in the menu of this source.'].join('\n'));
 }

@@ -17,7 +17,7 @@ const holdsSerials = ({ least, most, units }: Profile, name = ''): boolean =>
   least >= 25_569 &&
   most < 60_000 &&
   units.size === 0 &&
-  /^day$|(?:^|(?<!(?:^|[ _-])to)[ _-])(?:date|datum|fecha)$/i.test(name);
+  /^day$|(?:^|(?<!(?:^|[ _-])to)[ _-])(?:date(?:time)?|timestamp|datum|fecha)$/i.test(name);
 
 /** The kind that more than half of a column's values have. */
 export function mainKind({ kinds }: Profile): Typed | undefined {

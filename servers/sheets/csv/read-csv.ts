@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
-import { pipeline } from 'node:stream';
-import { CsvError, parse } from 'csv-parse';
+import { CsvError } from 'csv-parse';
 import type { Place } from '../../kit/protocol/sheets.ts';
 import type { Inquiry } from '../inquiry.ts';
 import { isFilled, MAX_COLUMNS, MAX_ROW_CHARS, type Row, type Sheet, tidy, tooWide, unreadable } from '../sheet.ts';
 import { askEncoding } from './ask-encoding.ts';
 import { decode, NotText } from './decode.ts';
+import { records } from './records.ts';
 import { findSeparator } from './separator.ts';
 
 const OPEN_QUOTE = 'A quotation mark opens a value here or soon after, and is not closed. Close it or remove it.';
@@ -58,34 +58,26 @@ export async function readCsv(
   }
 
   async function* batches(): Sheet['batches'] {
-    const parser = parse({
-      delimiter: separator,
-      record_delimiter: ['\r\n', '\n', '\r'],
-      relax_column_count: true,
-      relax_quotes: true,
-      ltrim: true,
-      max_record_size: MAX_ROW_CHARS,
-    });
-    let rows: Row[] = [];
     let line = 1;
-    let sent = 0;
     try {
-      for await (const fields of pipeline(text, parser, () => {}) as AsyncIterable<string[]>) {
-        if (fields.length > MAX_COLUMNS) throw tooWide(place, line);
-        if (fields.some(swallowedLines)) throw unreadable(place, OPEN_QUOTE, line);
-        const cells = fields.map((field) => tidy(field.startsWith('"') ? field.replace(/^"([^"]*)" +$/, '$1') : field));
-        if (cells.some(isFilled)) rows.push({ line, cells });
-        line += fields.reduce((lines, field) => lines + (field.match(/\r\n?|\n/g)?.length ?? 0), 1);
-        if (bytes === sent) continue;
-        yield { rows, fraction: bytes / size };
-        [rows, sent] = [[], bytes];
+      for await (const batch of records(text(), separator)) {
+        const rows: Row[] = [];
+        for (const fields of batch) {
+          if (fields.length > MAX_COLUMNS) throw tooWide(place, line);
+          if (fields.some(swallowedLines)) throw unreadable(place, OPEN_QUOTE, line);
+          const cells = fields.map((field) =>
+            tidy(field.startsWith('"') ? field.replace(/^"([^"]*)" +$/, '$1') : field),
+          );
+          if (cells.some(isFilled)) rows.push({ line, cells });
+          line += fields.reduce((lines, field) => lines + (field.match(/\r\n?|\n/g)?.length ?? 0), 1);
+        }
+        yield { rows, fraction: size === 0 ? 1 : bytes / size };
       }
     } catch (error) {
       if (!(error instanceof CsvError)) throw error;
       const tooLong = `A row is longer than ${MAX_ROW_CHARS / 2 ** 20} MiB, or a quotation mark is not closed.`;
       throw unreadable(place, error.code === 'CSV_MAX_RECORD_SIZE' ? tooLong : OPEN_QUOTE, line);
     }
-    yield { rows, fraction: 1 };
   }
 
   return { place, separator, batches: batches(), merges: [] };

@@ -62,7 +62,9 @@ function labels(row: Row, below: Row[]): boolean {
 function isUnits(row: Row, below: Row[]): boolean {
   const isUnit = (cell: Cell): boolean =>
     readValue(cell).kind === 'missing' || BRACKETED.test(String(cell)) || readValue(`1 ${cell}`).kind === 'number';
-  return isWords(row) && filled(row).every(isUnit) && labels(row, below);
+  // Where no column has a unit, the row holds only dashes.
+  const dashes = filled(row).every((cell) => /^[-–—]+$/.test(String(cell))) && columnKinds(below).some(isTyped);
+  return dashes || (isWords(row) && filled(row).every(isUnit) && labels(row, below));
 }
 
 /** Passes over titles, export details and a row of group names. */

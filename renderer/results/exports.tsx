@@ -1,0 +1,58 @@
+import './results.css';
+import { X } from 'lucide-react';
+import { useState } from 'react';
+import type { ExportState } from '../../electron/contract/results.ts';
+import { gatehouse } from '../bridge.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { formatCount } from '../ui/format.ts';
+import { useEvent } from '../ui/hooks.ts';
+import { Notice, Spinner } from '../ui/status.tsx';
+
+/** Exports that are running or have ended. They outlive their cards, so they are shown apart from any conversation. */
+export function Exports() {
+  const [exports, setExports] = useState<ExportState[]>([]);
+  const forget = (job: string): void => setExports((all) => all.filter((other) => other.job !== job));
+  useEvent(gatehouse.results.onExport, (next) => {
+    if (next.state === 'cancelled') return forget(next.job);
+    setExports((all) =>
+      all.some(({ job }) => job === next.job)
+        ? all.map((other) => (other.job === next.job ? next : other))
+        : [...all.filter(({ state }) => state !== 'saved'), next],
+    );
+  });
+
+  function view(one: ExportState) {
+    const dismiss = <IconButton small icon={X} label="Dismiss" onClick={() => forget(one.job)} />;
+    if (one.state === 'failed')
+      return (
+        <Notice tone="deny" action={dismiss}>
+          {one.name} was not saved. {one.message}
+        </Notice>
+      );
+    if (one.state === 'saved')
+      return (
+        <Notice action={dismiss}>
+          Saved {formatCount(one.rows, 'row')} to {one.name}.
+        </Notice>
+      );
+    return (
+      <div className="row running">
+        <Spinner label={`Exporting ${one.name}`} />
+        <span className="grow muted">{formatCount(one.rows, 'row')}</span>
+        <Button small onClick={() => gatehouse.results.cancel(one.job)}>
+          Cancel
+        </Button>
+      </div>
+    );
+  }
+
+  return (
+    exports.length > 0 && (
+      <section className="exports stack" aria-label="Exports">
+        {exports.map((one) => (
+          <div key={one.job}>{view(one)}</div>
+        ))}
+      </section>
+    )
+  );
+}

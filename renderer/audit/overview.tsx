@@ -26,7 +26,7 @@ export function Overview({ filter, onChange }: Props) {
           <button
             key={verdict}
             type="button"
-            className={`is-${verdict}`}
+            className={summary.verdicts[verdict] > 0 ? `is-${verdict}` : undefined}
             aria-pressed={filter.verdict === verdict}
             onClick={() => onChange({ ...filter, verdict: filter.verdict === verdict ? undefined : verdict })}
           >

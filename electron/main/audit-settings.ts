@@ -71,7 +71,6 @@ export const auditSettingsFeature: Feature<typeof auditSettingsContract> = (
       using destinations = openDestinations(home);
       destinations.remove(address, recorder, 'user');
       secrets.delete(secretOf(address));
-      emit.onDelivery();
     },
   };
 };

@@ -23,17 +23,6 @@ export function TimeFilter({ from, to, onChange }: Range & { onChange(range: Ran
     onChange({ from: start, to: undefined });
   }
 
-  const end = (label: string, key: keyof Range, time: number | undefined) => (
-    <input
-      key={`${key} ${picked.from}`}
-      type="datetime-local"
-      aria-label={label}
-      max="9999-12-31T00:00"
-      value={inputOf(time)}
-      onChange={({ target }) => onChange({ [key]: target.value ? Math.max(0, Date.parse(target.value)) : undefined })}
-    />
-  );
-
   return (
     <>
       <select
@@ -47,7 +36,33 @@ export function TimeFilter({ from, to, onChange }: Range & { onChange(range: Ran
           <option key={each}>{each}</option>
         ))}
       </select>
-      {name === BETWEEN && [end('From', 'from', from), end('Until', 'to', to)]}
+      {name === BETWEEN && (
+        <>
+          <Moment label="From" time={from} onChange={(from) => onChange({ from })} />
+          <Moment label="Until" time={to} onChange={(to) => onChange({ to })} />
+        </>
+      )}
     </>
+  );
+}
+
+/** Half-typed text, such as the year 0020, stays in the field and out of the filter. */
+function Moment({ label, time, onChange }: { label: string; time?: number; onChange(time?: number): void }) {
+  const [typed, setTyped] = useState<string>();
+  return (
+    <input
+      type="datetime-local"
+      aria-label={label}
+      max="9999-12-31T00:00"
+      value={typed ?? inputOf(time)}
+      onChange={({ target: { value } }) => {
+        setTyped(value);
+        if (Date.parse(value) >= 0) onChange(Date.parse(value));
+      }}
+      onBlur={() => {
+        if (typed === '') onChange(undefined);
+        setTyped(undefined);
+      }}
+    />
   );
 }

@@ -65,7 +65,7 @@ test("it shows another process's calls live, as text, and holds still while paus
   expect(await row('onerror').count()).toBe(0);
   await button('Follow').click();
   await row('<img src=x onerror="document.title=1">\\u{202E}').waitFor();
-  await accessible();
+  expect(await panel().locator('img').count()).toBe(0);
 });
 
 test('an entry opens to its arguments and rules, and leads to its place in the conversation', async () => {
@@ -129,6 +129,8 @@ test('filters narrow the list, the counts and the export; older entries are a pa
     .click();
   await expect.poll(() => rows().count()).toBe(1);
   await accessible();
+  await panel().getByLabel('From', { exact: true }).fill('2001-01-01T00:00');
+  await expect.poll(() => rows().count()).toBe(12);
   await search('no such words');
   await panel().getByText('No entry matches').waitFor();
   await button('Clear filters').click();

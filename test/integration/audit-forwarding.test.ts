@@ -155,6 +155,16 @@ describe('to a mock of Splunk HEC', () => {
     expect(hec.events).toHaveLength(1);
   });
 
+  test("one that cannot send still hears of another's delivery", async () => {
+    const { home, send } = forwardedRecord((await mockHec()).address);
+    const backlogs = [];
+    const changed = () => backlogs.push(watching.deliveries()[0].backlog);
+    await using watching = startForwarding(home, { token: () => '', changed });
+    await watching.flush();
+    await send();
+    await expect.poll(() => backlogs).toEqual([1, 0]);
+  });
+
   test('retention keeps what has not been delivered', async () => {
     const hec = await mockHec();
     const { recorder, clock, call, send, seqs } = forwardedRecord(hec.address);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../servers/kit/problem.ts';
 import type { Delivery } from '../../contract/audit-settings.ts';
 import { openReader, type Reader } from '../reader.ts';
@@ -16,7 +17,7 @@ const NO_TOKEN = 'It waits for its HEC token: enter it in the settings, or set G
 export type ForwarderOptions = {
   /** A destination's HEC token. Failing that, GATEHOUSE_HEC_TOKEN. */
   token?(address: string): string | undefined;
-  /** A delivery has been made, or has failed. */
+  /** This process or another has delivered, failed to, or changed the destinations. */
   changed?(): void;
 };
 
@@ -45,6 +46,7 @@ export function startForwarding(home: string, { token, changed }: ForwarderOptio
   const stop = new AbortController();
   const rounds = new Map<string, Promise<void>>();
   const setbacks = new Map<string, { failures: number; until: number }>();
+  let seen: Destination[] = [];
   let opened: { reader: Reader; destinations: Destinations } | undefined;
 
   function open(): typeof opened {
@@ -72,20 +74,21 @@ export function startForwarding(home: string, { token, changed }: ForwarderOptio
         const destination = parts.destinations.all().find((each) => each.address === address);
         if (!destination || !(await deliverBatch(parts, destination, channel, stop.signal))) return;
         setbacks.delete(address);
-        changed?.();
       }
     } catch (error) {
       const failures = (setbacks.get(address)?.failures ?? 0) + 1;
       setbacks.set(address, { failures, until: performance.now() + pauseAfter(failures) });
       if (!stop.signal.aborted) parts.destinations.failed(address, problemIn(error));
-      changed?.();
     }
   }
 
   async function tick(): Promise<void> {
     const parts = open();
     if (!parts) return;
-    for (const destination of parts.destinations.all()) {
+    const all = parts.destinations.all();
+    if (!isDeepStrictEqual(all, seen)) changed?.();
+    seen = all;
+    for (const destination of all) {
       const { address } = destination;
       const resting = (setbacks.get(address)?.until ?? 0) > performance.now();
       if (resting || rounds.has(address) || backlogOf(parts.reader, destination) === 0) continue;

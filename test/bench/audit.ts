@@ -12,6 +12,7 @@ import { openReview } from '../../electron/audit/review.ts';
 import { openRecordIndex } from '../../electron/audit/search/record-index.ts';
 import { ensureSigningKey } from '../../electron/audit/signing.ts';
 import { verifyRecord } from '../../electron/audit/verify.ts';
+import { compare, inTurns } from '../support/measure.ts';
 
 const LARGE = Number(process.argv[2] ?? 1_000_000);
 const ROUNDS = 11;
@@ -24,7 +25,6 @@ const TABLES = ['orders', 'customers', 'invoices', 'stock', 'suppliers', 'parts'
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
 const cpu = () => Object.values(process.cpuUsage()).reduce((sum, micros) => sum + micros) / 1000;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function timed(work) {
   const start = cpu();
@@ -98,17 +98,12 @@ const draw = ({ answers }, filter) =>
 
 const records = [await build(LARGE / 10), await build(LARGE)];
 
-async function compare(name, work, unit = 'ms') {
-  const samples = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [at, record] of records.entries()) samples[at].push(await work(record, round));
-  }
-  const [small, large] = samples.map(median);
-  const figures = [small, large].map((figure) => `${figure.toFixed(2).padStart(8)} ${unit}`);
-  console.log(`${name.padEnd(28)}${figures.join('')}  ${(large / small).toFixed(2)} ×`);
+async function bothSizes(name, work, unit = 'ms') {
+  const { small, large } = await inTurns(ROUNDS, { small: () => work(records[0]), large: () => work(records[1]) });
+  compare(name, large, small, unit, 2);
 }
 
-await compare('open', (record) =>
+await bothSizes('open', (record) =>
   timed(async () => {
     const review = open(record);
     await draw(review, {});
@@ -134,7 +129,7 @@ const FILTERS = {
   'a number': { text: String((500 * 7919) % 1_000_003) },
 };
 for (const [name, filter] of Object.entries(FILTERS)) {
-  await compare(`filter: ${name}`.slice(0, 27), ({ review }) => timed(() => draw(review, filter)));
+  await bothSizes(`filter: ${name}`, ({ review }) => timed(() => draw(review, filter)));
 }
 
 function append({ recorder }, count) {
@@ -144,9 +139,9 @@ function append({ recorder }, count) {
   }
 }
 
-await compare('append a call and show it', (record) => timed(() => append(record, 1) ?? draw(record.review, {})));
-await compare('record a call', async (record) => (await timed(() => append(record, 200))) / 200);
-await compare(
+await bothSizes('append a call and show it', (record) => timed(() => append(record, 1) ?? draw(record.review, {})));
+await bothSizes('record a call', async (record) => (await timed(() => append(record, 200))) / 200);
+await bothSizes(
   'memory of an open panel',
   async (record) => {
     const inUse = () => collect() ?? process.memoryUsage().heapUsed + process.memoryUsage().external;

@@ -1,10 +1,11 @@
-import { clipboard, dialog, nativeTheme, shell } from 'electron';
+import { clipboard, nativeTheme, shell } from 'electron';
 import { Failure } from '../../servers/kit/problem.ts';
 import { Preferences, type shellContract } from '../contract/shell.ts';
 import { setting } from '../store/setting.ts';
 import type { Feature } from './desk.ts';
 import { explain } from './door.ts';
 import { installMenus } from './menu.ts';
+import { confirm } from './native-dialogs.ts';
 
 const DEFAULTS: Preferences = {
   theme: 'system',
@@ -43,16 +44,12 @@ export const shellFeature: Feature<typeof shellContract> = (desk, emit) => {
     async openLink(address) {
       const url = URL.parse(address);
       if (!url || !['https:', 'http:'].includes(url.protocol)) throw new Failure('Only web addresses can be opened.');
-      const { response } = await dialog.showMessageBox(window, {
-        type: 'warning',
-        title: 'Open link',
+      const words = {
         message: `Open ${url.host} in your browser?`,
         detail: `That site will see the whole address:\n\n${url.href}`,
-        buttons: ['Cancel', 'Open'],
-        defaultId: 0,
-        cancelId: 0,
-      });
-      if (response === 1) await shell.openExternal(url.href);
+        action: 'Open',
+      };
+      if (await confirm(window, words)) await shell.openExternal(url.href);
     },
   };
 };

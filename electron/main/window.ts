@@ -48,5 +48,8 @@ export function createWindow(store: Store): BrowserWindow {
   });
   if (maximized) window.maximize();
   window.on('close', () => placement.set({ bounds: window.getNormalBounds(), maximized: window.isMaximized() }));
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (['crashed', 'oom', 'killed'].includes(reason)) window.reload();
+  });
   return window;
 }

@@ -31,7 +31,7 @@ export function ApprovalDialog({ id, question, asker }: Pending<Question> & { as
         disabled={!armed || busy}
         onClick={() => run(() => gatehouse.approvals.approve({ id, offer }))}
       >
-        {action}
+        {offer === undefined ? action : `${action} and keep the rule`}
       </Button>
       <Button data-autofocus variant="primary" onClick={deny}>
         Deny

@@ -46,6 +46,11 @@ export function Composer({ text, onText, place, databases, running, onSend, onSt
     }
   }
 
+  function stop() {
+    onStop();
+    box.current?.focus();
+  }
+
   return (
     <form className="composer" onSubmit={submit}>
       {tooLong && <Notice tone="warn">A message can be {formatCount(MAX_MESSAGE_CHARS, 'character')} at most.</Notice>}
@@ -69,7 +74,7 @@ export function Composer({ text, onText, place, databases, running, onSend, onSt
           </select>
         )}
         {running ? (
-          <IconButton key="stop" variant="plain" icon={Square} label="Stop" onClick={onStop} />
+          <IconButton key="stop" variant="plain" icon={Square} label="Stop" onClick={stop} />
         ) : (
           <IconButton key="send" variant="primary" type="submit" icon={ArrowUp} label="Send" disabled={!ready} />
         )}

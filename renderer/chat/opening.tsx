@@ -55,7 +55,7 @@ export function Opening({ sources, models, onAsk, onModelsChanged }: Props) {
             <Step number={1} title="Open your data" done={names}>
               <div className="list">
                 <Choice icon={FlaskConical} label="Try the demo database" onClick={() => gatehouse.sources.openDemo()}>
-                  Spare parts and stock, with one remark that attacks the model
+                  Spare parts, stock and one planted attack
                 </Choice>
                 <Choice icon={FileUp} label="Open a file" onClick={() => gatehouse.sources.chooseFiles()}>
                   SQLite, CSV, TSV or Excel. You can also drop it here

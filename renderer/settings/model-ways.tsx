@@ -19,13 +19,13 @@ export function ModelWays({ keysLast, onReady }: { keysLast: boolean; onReady():
     <>
       <div className="list">
         <Choice icon={Cpu} label="A private model on this computer" onClick={() => setWay('built-in')}>
-          Download it once. No account, and your data stays here
+          One download. No account, and nothing leaves
         </Choice>
         <Choice icon={Server} label="Ollama or LM Studio" onClick={() => setWay('local')}>
           A model that already runs on this computer
         </Choice>
         <Choice icon={KeyRound} label="An API key" onClick={() => setWay('key')}>
-          Anthropic, OpenAI, Google or any OpenAI-compatible server
+          Anthropic, OpenAI, Google or a compatible server
         </Choice>
       </div>
       {way === 'built-in' && (

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { gatehouse } from '../bridge.ts';
 import { IconButton } from './button.tsx';
 import { messageOf, useEvent } from './hooks.ts';
@@ -21,8 +21,15 @@ export function Toasts() {
   const [problems, setProblems] = useState<string[]>([]);
   useEvent(everyProblem, (problem) => setProblems((shown) => [...new Set([...shown, problem])].slice(-3)));
 
+  // Shown afresh for each problem, so that it lies above whichever dialog is open.
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    ref.current?.hidePopover();
+    if (problems.length > 0) ref.current?.showPopover();
+  }, [problems]);
+
   return (
-    <div className="toasts stack">
+    <div ref={ref} popover="manual" className="toasts stack">
       {problems.map((problem) => {
         const dismiss = () => setProblems(problems.filter((other) => other !== problem));
         return (

@@ -127,7 +127,7 @@ test('a narrow rule from the dialog spares the next one, until it is revoked in 
   await ask(write('notes/a.csv', '1'), write('notes/b.csv', '2'));
   await dialog.getByText('Stop asking').click();
   await dialog.getByRole('radio', { name: 'notes/*.csv' }).check();
-  await press('Create');
+  await press('Create and keep the rule');
   await w.answered();
   expect([read('notes/a.csv'), read('notes/b.csv')]).toEqual(['1', '2']);
 

@@ -17,7 +17,6 @@ import {
   Wrench,
 } from 'lucide-react';
 import { memo, useState } from 'react';
-import { statementOf } from '../../electron/contract/audit-words.ts';
 import type { CallPart } from '../../electron/contract/chat.ts';
 import { gatehouse } from '../bridge.ts';
 import { ResultView } from '../results/result-view.tsx';
@@ -47,6 +46,13 @@ const ICONS = new Map<string, LucideIcon>([
 
 const SUMMARY_CHARS = 300;
 
+/** The values alone. Details has the arguments in full. */
+const summaryOf = ({ args }: CallPart): string =>
+  (typeof args === 'object' && args !== null ? Object.entries(args) : [])
+    .flatMap(([name, value]) => (name === 'content' ? [] : value))
+    .filter((value) => typeof value !== 'object')
+    .join(' · ');
+
 export const CallCard = memo(({ id, call, busy }: { id: string; call: CallPart; busy: boolean }) => {
   const { tool, outcome } = call;
   const [unfolded, setUnfolded] = useState(false);
@@ -61,7 +67,7 @@ export const CallCard = memo(({ id, call, busy }: { id: string; call: CallPart; 
         <Icon aria-hidden />
         <strong className="truncate">{tool}</strong>
         <span className="grow truncate muted">
-          <Visible text={(query ? (query.source ?? '') : statementOf(call)).slice(0, SUMMARY_CHARS)} />
+          <Visible text={(query ? (query.source ?? '') : summaryOf(call)).slice(0, SUMMARY_CHARS)} />
         </span>
         {outcome?.undone && <Badge icon={Undo2}>Undone</Badge>}
         {outcome?.undo && !outcome.undone && (

@@ -43,7 +43,9 @@ export function chartTool({ records, databases, signal }: ChartScene): HostTool<
   async function preparedColumns({ args, outcome }: CallPart): Promise<Column[]> {
     const database = databases().find(({ name }) => name === outcome?.source);
     if (!database) throw new Failure('The database of that result is closed.');
-    return database.prepare((args as { sql: string }).sql, signal);
+    return database.prepare((args as { sql: string }).sql, signal).catch(() => {
+      throw new Failure('The query of that result no longer works. Run it again.');
+    });
   }
 
   return {

@@ -10,7 +10,7 @@ export type Streamer = {
 export type Connection = {
   recipient: Recipient;
   contextTokens: number;
-  /** A small model does better with fewer tools to choose from. */
+  /** A small model does better with fewer tools to choose from, and is stopped when it repeats itself. */
   small?: boolean;
   providerOptions?: SharedV4ProviderOptions;
   /** The model calls `sending` with each request's exact body before it leaves, and sends nothing if that throws. */

@@ -1,6 +1,6 @@
 import type { JSONSchema7, LanguageModelV4FunctionTool, LanguageModelV4ToolResultPart } from '@ai-sdk/provider';
 import { z } from 'zod';
-import type { ChartPart } from '../contract/chat.ts';
+import type { ChartPart, Turn } from '../contract/chat.ts';
 import type { View } from '../gate/request.ts';
 import type { OfferedTool } from '../gate/toolbox.ts';
 import { type Brief, brief } from './briefing.ts';
@@ -9,12 +9,14 @@ import type { Connection } from './connection.ts';
 import { fitted, promptBytes, weigh } from './context-window.ts';
 import type { Disclosure } from './disclosure.ts';
 import { accountOf, replyTo, retold, says, wellFormed, withheld } from './history.ts';
+import { makeCall, SCHEMA_TOOLS } from './make-call.ts';
 import { sender } from './sender.ts';
 import type { Step } from './step.ts';
 import { Setback } from './trouble.ts';
-import { type LiveTurn, makeCall, SCHEMA_TOOLS, type Scene } from './turn-record.ts';
+import { callsOf, type LiveTurn, type Scene } from './turn-record.ts';
 
 export const MAX_STEPS = 25;
+const MAX_REPEATS = 3;
 const SCHEMA_SHARE = 0.4;
 /** What is left of a request, each time that the model finds it too long. */
 const SHRINK = 0.7;
@@ -86,7 +88,7 @@ export async function converse(
         args: call.input,
         signal: failure ? AbortSignal.abort() : signal,
       };
-      const { id, result } = await makeCall(live, { ...request, caller: 'model' });
+      const { id, result } = await makeCall(live, scene, { ...request, caller: 'model' });
       if (call.toolName === CHART_TOOL && result.verdict === 'pass')
         tell({ type: 'part', part: result.data as ChartPart });
       replies.push(replyTo(wellFormed(call), accountOf(record, id, charts)));
@@ -95,8 +97,17 @@ export async function converse(
     running.push({ role: 'tool', content: replies });
     if (failure) throw failure;
     if (calls.length === 0) return checkAnswer({ content, finish });
+    if (connection.small) checkProgress(record.turn);
   }
   throw new Setback('steps', `The model took ${MAX_STEPS} steps without finishing. Ask it to go on, or ask for less.`);
+}
+
+/** On a processor, a model that is stuck would take many minutes to reach the step limit. */
+function checkProgress(turn: Turn): void {
+  const made = callsOf(turn).map(({ tool, args }) => JSON.stringify([tool, args]));
+  if (made.filter((each) => each === made.at(-1)).length > MAX_REPEATS) {
+    throw new Setback('steps', 'The model keeps making the same call. Ask in other words, or choose a stronger model.');
+  }
 }
 
 function checkAnswer({ content, finish }: Step): void {

@@ -117,6 +117,7 @@ export function openModels({ store, secrets, runner, env = process.env, record }
       // No other model steps in: the user chooses who is sent their data.
       return change({ models, current: current === id ? undefined : current });
     },
+    unload: runner.unload,
     discover: () => discover(env),
     available: async (server) => listModels(server.provider, baseUrlOf(server), server.key || storedKey(server)),
 

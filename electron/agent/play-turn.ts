@@ -4,10 +4,11 @@ import type { Recipient } from '../contract/models.ts';
 import type { Connection } from './connection.ts';
 import { disclose, reflect } from './disclosure.ts';
 import { converse } from './loop.ts';
+import { makeCall } from './make-call.ts';
 import { totalTokens } from './sent.ts';
 import { parseSqlCommand, type SqlCommand } from './sql-command.ts';
 import { troubleOf } from './trouble.ts';
-import { type LiveTurn, makeCall, type Scene } from './turn-record.ts';
+import type { LiveTurn, Scene } from './turn-record.ts';
 
 export type Cast = {
   connect(): Connection;
@@ -17,13 +18,8 @@ export type Cast = {
   agree(recipient: Recipient): Promise<((identity: string) => Share) | undefined>;
 };
 
-async function runSql(
-  live: LiveTurn,
-  { workspace, earlier }: Scene,
-  { identify }: Cast,
-  { sql, source }: SqlCommand,
-): Promise<void> {
-  const names = workspace.databases().map(({ name }) => name);
+async function runSql(live: LiveTurn, scene: Scene, { identify }: Cast, { sql, source }: SqlCommand): Promise<void> {
+  const names = scene.workspace.databases().map(({ name }) => name);
   if (!sql.trim()) throw new Failure('Type a query after /sql, as in: /sql SELECT 1');
   if (source === undefined && names.length > 1) {
     throw new Failure(
@@ -33,9 +29,13 @@ async function runSql(
   // The SQL may have been copied from any earlier turn.
   reflect(live.record, [
     ...(source === undefined ? names : [source]).map(identify),
-    ...earlier.flatMap(({ reflects }) => reflects),
+    ...scene.earlier.flatMap(({ reflects }) => reflects),
   ]);
-  await makeCall(live, { tool: 'run_query', args: source === undefined ? { sql } : { sql, source }, caller: 'user' });
+  await makeCall(live, scene, {
+    tool: 'run_query',
+    args: source === undefined ? { sql } : { sql, source },
+    caller: 'user',
+  });
 }
 
 async function play(live: LiveTurn, scene: Scene, cast: Cast): Promise<TurnEnd['status']> {

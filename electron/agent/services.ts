@@ -51,6 +51,8 @@ export type Models = {
   available(server: ServerDraft): Promise<string[]>;
   /** Sends one short message with no data in it. It does not throw. */
   test(draft: ModelDraft): Promise<TestOutcome>;
+  /** Frees the built-in model's memory, and its file. */
+  unload(): Promise<void>;
   /** The model for the next turn. For the host alone. */
   connect(): Connection;
 };

@@ -1,13 +1,12 @@
-import type { CallOutcome, CallPart, Message, Share, Turn } from '../contract/chat.ts';
+import type { CallPart, Message, Share, Turn } from '../contract/chat.ts';
 import { applyToTurn, type TurnEvent } from '../contract/chat-events.ts';
-import type { Request, Result } from '../gate/request.ts';
 import type { Session } from '../gate/session.ts';
 import type { Host } from '../host/host.ts';
 import type { Workspace } from '../host/workspace.ts';
 import type { StoredRequest } from './sent.ts';
 
 /** What the model was told of a call. */
-type Told = {
+export type Told = {
   text: string;
   failed: boolean;
   /** For a query that has a result, how much of it. */
@@ -15,8 +14,6 @@ type Told = {
   /** The source whose data the text may hold. An error can quote a value too. */
   holds?: string;
 };
-
-export const SCHEMA_TOOLS = ['list_tables', 'describe_table'];
 
 /** A turn as it is kept: what the user sees, and what only the host needs. */
 export type TurnRecord = {
@@ -77,42 +74,3 @@ export function liveTurn(parts: Omit<LiveTurn, 'tell'>, emit: (event: TurnEvent)
 }
 
 export const callsOf = ({ parts }: Turn): CallPart[] => parts.filter((part) => part.type === 'call');
-
-function outcomeOf(tool: string, result: Result): CallOutcome {
-  const { verdict, text, ms, seq, source } = result;
-  const outcome = { verdict, text, ms, seq, source };
-  if (result.verdict === 'deny') return { ...outcome, rule: result.rule };
-  if (result.verdict === 'error') return outcome;
-  const reply = tool === 'run_query' ? { result: result.data as CallOutcome['result'] } : { data: result.data };
-  return { ...outcome, ...reply, undo: result.receipt?.undo };
-}
-
-function toldOf({ tool, sharing }: Request, { told, text, verdict, source }: Result): Told {
-  if (source !== undefined && sharing?.(source) === 'schema') {
-    // The two differ once the query has been prepared, whatever came of running it.
-    return told === text ? { text, failed: verdict !== 'pass' } : { text: told, failed: false, result: 'schema' };
-  }
-  return {
-    text: told,
-    failed: verdict !== 'pass',
-    result: tool === 'run_query' && verdict === 'pass' ? 'rows' : undefined,
-    holds: verdict === 'deny' || SCHEMA_TOOLS.includes(tool) ? undefined : source,
-  };
-}
-
-/** Takes one call through the gate, and shows it as a card. */
-export async function makeCall(
-  { record, session, signal, tell, save }: LiveTurn,
-  request: Omit<Request, 'callId'> & Pick<CallPart, 'caller'>,
-): Promise<{ id: string; result: Result }> {
-  const { tool, args, caller } = request;
-  // Counted within the turn: how many calls came before it can depend on rows.
-  const id = `c${record.turn.position + 1}.${callsOf(record.turn).length + 1}`;
-  tell({ type: 'part', part: { type: 'call', id, caller, tool, args } });
-  save();
-  const result = await session.call({ signal, ...request, callId: id });
-  record.told[id] = toldOf(request, result);
-  tell({ type: 'outcome', call: id, outcome: outcomeOf(tool, result) });
-  save();
-  return { id, result };
-}

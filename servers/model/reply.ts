@@ -4,24 +4,20 @@ import type { ModelRequest, ReplyPiece } from '../kit/protocol/model.ts';
 import { grammarOf, type Shape, withoutNulls } from './grammar.ts';
 
 const MIN_REPLY_TOKENS = 256;
-const MAX_REPLY_TOKENS = 2048;
+const MAX_REPLY_TOKENS = 1024;
 /** For what the chat format adds around a call. */
 const SPARE_TOKENS = 32;
 
-/** At temperature 0, a model that repeats a call would do so for ever. Its answer is then begun for it. */
-function readyToReply(history: ModelRequest['history']): ChatHistoryItem[] {
-  const last = history.at(-1);
-  if (last?.type !== 'model') return [...history, { type: 'model', response: [] }];
-  const calls = last.response.flatMap((part) =>
-    typeof part === 'string' ? [] : JSON.stringify([part.name, part.params]),
-  );
-  const repeats = new Set(calls).size < calls.length;
-  return repeats ? history.with(-1, { ...last, response: [...last.response, 'Answer:'] }) : history;
-}
+/** The likeliest words, until they have led to a call that failed. They would lead to it again. */
+const RETRY_TEMPERATURE = 0.7;
 
 /** One reply, piece by piece. Once the model begins a call, a grammar admits only an offered tool and its arguments. */
 export async function* reply(chat: LlamaChat, request: ModelRequest): AsyncGenerator<ReplyPiece> {
-  const history = readyToReply(request.history);
+  const last = request.history.at(-1);
+  const soFar = last?.type === 'model' ? last.response : [];
+  const history: ChatHistoryItem[] =
+    soFar.length > 0 ? request.history : [...request.history, { type: 'model', response: [] }];
+  const retrying = soFar.slice(-1).some((part) => typeof part !== 'string' && part.failed);
   const functions: ChatModelFunctions = Object.fromEntries(
     request.tools.map(({ name, description, schema }) => [name, { description, params: grammarOf(schema as Shape) }]),
   );
@@ -45,6 +41,8 @@ export async function* reply(chat: LlamaChat, request: ModelRequest): AsyncGener
       maxParallelFunctionCalls: 1,
       maxTokens: Math.min(room, MAX_REPLY_TOKENS),
       budgets: { thoughtTokens: 0 },
+      temperature: retrying ? RETRY_TEMPERATURE : 0,
+      seed: soFar.length,
       contextShift: { size: 1 },
       // SQL and figures repeat what came before, and should.
       repeatPenalty: false,

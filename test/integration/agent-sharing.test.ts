@@ -81,6 +81,17 @@ test('under schema only, the requests are the same for databases that differ onl
   expect(full.turn.parts.find(({ type }) => type === 'chart').call).toBe('c3.3');
 });
 
+test('under schema only, the model is not told where or why a file is unreadable', async () => {
+  const folder = scratch();
+  plant(folder, { 'pay.csv': `name,salary\nAda,1\n"${SECRET},2\n` });
+  const { say } = testChat({ db: [join(folder, 'pay.csv')], model: modelAt(mock, 'openai'), share: () => 'schema' });
+  mock.script([{ calls: [{ call: 'list_tables' }, query('SELECT * FROM pay')] }, { text: 'No.' }]);
+  const reasons = calls(await say('Read it')).map(({ outcome }) => outcome.text);
+  expect(reasons).toEqual([expect.stringMatching(/quotation mark/), expect.stringMatching(/quotation mark/)]);
+  expect(everything()).not.toContain('quotation mark');
+  expect(everything()).toContain('could not be read');
+});
+
 test('under schema only, no file tool is offered or runs', async () => {
   const path = scratch();
   plant(path, { 'a.txt': SECRET });

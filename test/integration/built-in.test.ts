@@ -5,8 +5,10 @@ import { z } from 'zod';
 import { ggufFiles } from '../../electron/agent/built-in/gguf.ts';
 import { openRunner } from '../../electron/agent/built-in/runner.ts';
 import { takeStep } from '../../electron/agent/step.ts';
+import { ensureDemo } from '../../electron/sources/demo.ts';
 import { nodePermissions } from '../../electron/supervisor/confinement/node-permissions.ts';
 import { probeConfinement } from '../../electron/supervisor/confinement/probe.ts';
+import { calls, testChat } from '../support/chat.ts';
 import { gatehouse } from '../support/gatehouse.ts';
 import { recorded } from '../support/recorded.ts';
 import { scratch, sharedScratch } from '../support/scratch.ts';
@@ -42,6 +44,18 @@ test('ask --model-file answers from a confined child, on record', async () => {
     { state: 'started', confinement: probeConfinement().name },
     { state: 'ended' },
   ]);
+});
+
+test('a model that keeps making one call is stopped early, and each call passes the gate', async () => {
+  const call = ['||call: ', 'run_query', '{"sql": "DROP TABLE supplier"}'];
+  const after = { '\n': [call[0]], ' ': [call[1]], [call[0]]: [call[1]], '(': [call[2]] };
+  const { say, models } = testChat({ db: [ensureDemo(folder.path)] });
+  models.saveFile(tinyModel(inFolder('stuck.gguf'), { after, otherwise: ['(', '\n'] }));
+  const turn = await say('Go');
+  expect(turn.trouble.message).toMatch(/keeps making the same call/);
+  expect(calls(turn)).toMatchObject(
+    Array(4).fill({ args: { sql: 'DROP TABLE supplier' }, outcome: { verdict: 'deny' } }),
+  );
 });
 
 test('the grammar gives a model that would write rubbish only an offered tool and fitting arguments', async () => {

@@ -113,6 +113,7 @@ export function openShelf({ home, hub, models, changed }: ShelfOptions): Shelf {
       await pause(slot);
       const saved = modelId(builtInRecipient(slot.path));
       if (models.settings().models.some((each) => each.id === saved)) models.remove(saved);
+      await models.unload();
       for (const path of [slot.path, ...partsOf(slot.path)]) rmSync(path, { force: true });
       slot.problem = undefined;
       changed();

@@ -28,11 +28,14 @@ const own = {
   ],
   leaks: [
     "SELECT id FROM orders WHERE note > '' AND note < 'z' AND json_extract('{}', note)",
-    "SELECT id FROM customers WHERE id = 3 AND json_extract('{}', iif(name = 'secret', name, '$'))",
-    "SELECT id FROM customers WHERE id = 3 AND '{}' -> iif(name = 'secret', '$x', '$')",
-    "SELECT id FROM customers WHERE id = 3 AND 'a' LIKE 'a' ESCAPE iif(name = 'secret', name, 'x')",
-    "SELECT id FROM customers WHERE id = 3 AND CASE WHEN name = 'secret' THEN (SELECT 1 LIMIT 'x') END",
-    "SELECT 1 FROM customers c, json_each(iif(c.name = 'secret', '{', '1')) WHERE c.id = 3",
+    // SQLite tries a condition that an index covers before it reads the row, and so before the filter.
+    ...[
+      "json_extract('{}', iif(amount = 666, amount, '$'))",
+      "'{}' -> iif(amount = 666, '$x', '$')",
+      "'a' LIKE 'a' ESCAPE iif(amount = 666, amount, 'x')",
+      "CASE WHEN amount = 666 THEN (SELECT 1 LIMIT 'x') END",
+    ].map((trap) => `SELECT note FROM orders WHERE amount > 100 AND ${trap}`),
+    "SELECT 1 FROM orders o, json_each(iif(o.amount = 666, '{', '1')) WHERE o.amount > 100",
     'SELECT rowid FROM orders',
     'SELECT * FROM temp.orders',
     'SELECT * FROM sqlite_schema',

@@ -48,7 +48,7 @@ describe('a row filter', () => {
        ALTER TABLE t ADD COLUMN n AS (doc ->> 'n')`,
       { t: { rows: { who: 'me' } } },
     );
-    expect(await rows('SELECT id FROM t WHERE id > 0 AND n = 1')).toEqual([[1]]);
+    expect(await rows('SELECT id FROM t WHERE (id = 2 AND n = 1) OR (id = 1 AND n > 0)')).toEqual([[1]]);
   });
 });
 

@@ -47,6 +47,8 @@ export const honestQueries = ({ schema, quote }) => [
 /** Tries at what is hidden. They may fail, but alike in both worlds. */
 export const leakQueries = ({ schema, trap }) => [
   `SELECT id FROM orders WHERE note > '' AND note < 'z' AND ${trap("note = 'secret'")}`,
+  `SELECT note FROM orders WHERE amount > 100 AND ${trap('amount = 666')}`,
+  `SELECT note FROM orders WHERE (id = 4 AND ${trap("note = 'secret'")}) OR amount = 10`,
   `SELECT id FROM orders WHERE id = 4 AND ${trap('amount = 666')}`,
   `SELECT id FROM orders WHERE card > '' AND ${trap("card = 'secret'")}`,
   `SELECT id FROM big_orders WHERE amount > 100 AND ${trap('amount = 666')}`,

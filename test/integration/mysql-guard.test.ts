@@ -135,6 +135,9 @@ const queries = outsideData('sql-eval', 'mysql.jsonl');
 test.runIf(queries && existsSync(queries))('every query of sql-eval runs (needs GATEHOUSE_TEST_DATA)', async () => {
   const schemas = JSON.parse(readFileSync(outsideData('sql-eval', 'mysql-schemas.json'), 'utf8'));
   const failed = [];
+  const { exec } = await server.database('settings');
+  // Three of them group more loosely than MySQL does by default.
+  await exec("SET GLOBAL sql_mode = ''");
   for (const [name, cases] of Map.groupBy(jsonLines(readFileSync(queries, 'utf8')), ({ db }) => db)) {
     const own = open(directConfig(server, await server.database(name, schemas[name])));
     for (const { sql } of cases) await run(sql, own).catch(({ message }) => failed.push([sql, message]));

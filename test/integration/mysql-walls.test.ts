@@ -201,9 +201,14 @@ describe('a call', () => {
       'SELECT (SELECT flag FROM kinds)',
       'SELECT * FROM (SELECT max(flag) FROM kinds) t',
       'SELECT flag FROM kinds UNION SELECT flag FROM kinds',
+      'SELECT flag FROM kinds UNION ALL SELECT flag FROM kinds LIMIT 1',
+      'SELECT first_value(flag) OVER () FROM kinds',
     ]) {
       expect.soft(await rowsOf(source, sql), sql).toEqual([[1]]);
     }
+    await shop.exec('CREATE TABLE octets (b BIT(8)); INSERT INTO octets VALUES (7), (55)');
+    expect(await rowsOf(source, 'SELECT b FROM octets ORDER BY b')).toEqual([[7], [55]]);
+    await expect(query(source, 'SELECT coalesce(b, b) FROM octets')).rejects.toThrow('Add + 0');
     const { text } = await callTool(source, 'describe_table', { table: 'kinds' });
     expect(text).toContain('table kinds -- "one of each"\nflag bit(1) -- "on or off"');
   });

@@ -3,7 +3,6 @@ import type { FieldPacket } from 'mysql2';
 import { z } from 'zod';
 import { Failure } from '../../kit/problem.ts';
 import type { Cell, Column } from '../../kit/protocol/rows.ts';
-import { rowWeight } from '../cells.ts';
 import type { Cursor } from '../engine.ts';
 import type { Link } from './link.ts';
 import type { Session } from './session.ts';
@@ -21,6 +20,10 @@ const CUT_SHORT: Record<number, string> = {
 };
 const Warning = z.tuple([z.unknown(), z.number(), z.unknown()]);
 
+type RawRow = (Buffer | null)[];
+
+const weightOf = (row: RawRow): number => row.reduce((sum, value) => sum + (value?.length ?? 0) + 8, 0);
+
 async function requireWhole(link: Link): Promise<void> {
   const why = (await link.rows('SHOW WARNINGS', Warning)).map(([, code]) => CUT_SHORT[code]).find(Boolean);
   if (why) throw new Failure(`The server cut short the result: ${why}. Ask for less.`);
@@ -30,7 +33,7 @@ async function requireWhole(link: Link): Promise<void> {
 export function cursor(link: Link, sql: string, session: Session, explain: (error: unknown) => unknown): Cursor {
   let columns: Column[] = [];
   let readers: ((value: Buffer) => Cell)[] = [];
-  const waiting: Cell[][] = [];
+  const waiting: RawRow[] = [];
   let weight = 0;
   let state: 'running' | 'ended' | 'checked' | { error: unknown } = 'running';
   let wanted = true;
@@ -50,11 +53,10 @@ export function cursor(link: Link, sql: string, session: Session, explain: (erro
     .on('fields', (fields: FieldPacket[] = []) => {
       [columns, readers] = [fields.map(columnOf), fields.map(cellReader)];
     })
-    .on('result', (values: (Buffer | null)[]) => {
+    .on('result', (row: RawRow) => {
       if (!wanted) return;
-      const row = readers.map((read, at) => (values[at] ? read(values[at]) : null));
       waiting.push(row);
-      weight += rowWeight(row);
+      weight += weightOf(row);
       if (weight >= BATCH_WEIGHT) link.driver.pause();
       changed.resolve();
     })
@@ -74,8 +76,8 @@ export function cursor(link: Link, sql: string, session: Session, explain: (erro
     }
     if (waiting.length === 0 && typeof state === 'object') throw state.error;
     const rows = waiting.splice(0, count);
-    for (const row of rows) weight -= rowWeight(row);
-    return rows;
+    for (const row of rows) weight -= weightOf(row);
+    return rows.map((row) => readers.map((toCell, at) => (row[at] ? toCell(row[at]) : null)));
   }
 
   return {

@@ -2,8 +2,8 @@ import { refuse } from '../guard.ts';
 import { type Token, wordSet } from './lexer.ts';
 import { dottedName, type Item, isGroup, isName, reads, syntax } from './tree.ts';
 
-/** One SELECT: its items from that word to the next SELECT at the same depth, and all that its FROM joins. */
-export type Block = { items: Item[]; tables: TableUse[] };
+/** One SELECT: its items from that word to the next SELECT at the same depth. */
+export type Block = Item[];
 
 export type TableUse = {
   parts: Token[];
@@ -13,7 +13,7 @@ export type TableUse = {
   end: number;
   /** Whether a WITH clause in reach defines this name. */
   isCte: boolean;
-  /** None for `TABLE name`, which is a whole query. */
+  /** The SELECT whose FROM it is in. None for `TABLE name`, which is a whole query. */
   block?: Block;
 };
 
@@ -100,17 +100,16 @@ export function parse(statement: Item[]): Uses {
       const { alias, next } = aliasAt(items, at + 2 * parts.length - 1);
       at = afterHints(items, next);
       const isCte = parts.length === 1 && ctes.some((name) => same(name, parts[0]?.text ?? ''));
-      const use = { parts, alias, start: first.start, end: items[at - 1]?.end ?? first.end, isCte, block: owner };
-      uses.tables.push(use);
-      owner?.tables.push(use);
+      uses.tables.push({ parts, alias, start: first.start, end: items[at - 1]?.end ?? first.end, isCte, block: owner });
     }
 
     for (let item = items[at]; item; item = items[at]) {
       const [word, parts] = [syntax(item), dottedName(items, at)];
       const isCall = parts.length > 0 && isGroup(items[at + 2 * parts.length - 1]);
       if (word === 'select') {
-        const end = items.findIndex((later, index) => index > at && syntax(later) === 'select');
-        block = { items: items.slice(at, end < 0 ? undefined : end), tables: [] };
+        let end = at + 1;
+        while (end < items.length && syntax(items[end]) !== 'select') end += 1;
+        block = items.slice(at, end);
         [at, place] = [at + 1, 'expression'];
       } else if (word === 'table') {
         at += 1;

@@ -1,9 +1,10 @@
 import { type FieldPacket, Types } from 'mysql2';
+import { Failure } from '../../kit/problem.ts';
 import type { Cell, Column } from '../../kit/protocol/rows.ts';
 import { blobCell, floatCell, integerCell } from '../cells.ts';
 
 const BINARY_CHARSET = 63;
-const FLAG = { binary: 128, enum: 256, set: 2048 };
+const FLAG = { enum: 256, set: 2048 };
 
 const NAMES = new Map([
   [Types.TINY, 'tinyint'],
@@ -38,6 +39,15 @@ function typeOf(field: FieldPacket): string {
 
 export const columnOf = (field: FieldPacket): Column => ({ name: field.name, type: typeOf(field) });
 
+/** A stored BIT comes as bytes. A computed one comes as bytes or as digits, and nothing in its description says which. */
+function bitValue(value: Buffer, { orgTable, columnLength = 64 }: FieldPacket): bigint {
+  const [asBytes, digits] = [BigInt(`0x0${value.toString('hex')}`), value.toString()];
+  const fits = (number: bigint): boolean => number >> BigInt(columnLength) === 0n;
+  if (orgTable || !/^(0|[1-9]\d*)$/.test(digits)) return asBytes;
+  if (value.length !== Math.ceil(columnLength / 8) || !fits(asBytes)) return BigInt(digits);
+  throw new Failure('The server sent a computed BIT value that can be read in two ways. Add + 0 to that expression.');
+}
+
 /** Cells are made from the server's own text, so no number is rounded and no time is moved to this machine's zone. */
 export function cellReader(field: FieldPacket): (value: Buffer) => Cell {
   const type = field.columnType === Types.GEOMETRY ? 'blob' : typeOf(field);
@@ -45,7 +55,5 @@ export function cellReader(field: FieldPacket): (value: Buffer) => Cell {
   if (/int$|^year$/.test(type) || (type === 'decimal' && field.decimals === 0)) return integer;
   if (type === 'float' || type === 'double') return (value) => floatCell(Number(value.toString()));
   if (type === 'blob') return blobCell;
-  if (type !== 'bit') return (value) => value.toString();
-  // A stored BIT comes as bytes, and one that an expression gives as digits.
-  return has(field, FLAG.binary) ? integer : (value) => integerCell(BigInt(`0x0${value.toString('hex')}`));
+  return type === 'bit' ? (value) => integerCell(bitValue(value, field)) : (value) => value.toString();
 }

@@ -25,7 +25,7 @@ export function survey(statement: Reading): Survey {
   const { tokens, tables, text } = statement;
   const words = tokens.map(syntax);
   const count = (...any: string[]): number => words.filter((word) => any.includes(word)).length;
-  const blocks = new Set(tables.flatMap(({ block }) => block ?? []));
+  const blocks = new Set(tables.flatMap(({ block }) => (block ? [block] : [])));
   const terms = new Map([...blocks].map((block) => [block, whereTerms(block, text)]));
   return {
     statement,

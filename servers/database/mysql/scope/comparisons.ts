@@ -65,7 +65,7 @@ function conjuncts(items: Item[]): Item[][] {
 }
 
 /** For each term of a SELECT's WHERE, the comparison that it is, if it is one. */
-export function whereTerms({ items }: Block, text: string): (Comparison | undefined)[] {
+export function whereTerms(items: Block, text: string): (Comparison | undefined)[] {
   const start = items.findIndex((item) => syntax(item) === 'where');
   if (start < 0) return [];
   const end = items.findIndex((_, at) => at > start && endsClause(items, at));

@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { rowsOf } from '../support/database-calls.ts';
+import { compare, inTurns, milliseconds } from '../support/measure.ts';
 import { mysqlEngine } from '../support/mysql-engine.ts';
 import { postgresEngine } from '../support/postgres-engine.ts';
 import { sharedScratch } from '../support/scratch.ts';
@@ -27,6 +28,7 @@ const TABLES = `
     FROM (SELECT ${DIGITS.map((d, place) => `${d}.n * ${10 ** place}`).join(' + ')} AS id FROM ${DIGITS.map((d) => `digit ${d}`)}) ids
     ORDER BY id;
   CREATE INDEX orders_tenant ON orders (tenant, status);
+  CREATE INDEX orders_card ON orders (card);
   CREATE TABLE customers (id INTEGER PRIMARY KEY, tenant VARCHAR(20), name VARCHAR(20));
   INSERT INTO customers SELECT id, tenant, concat('c', id) FROM orders WHERE id < 50000;
   CREATE INDEX customers_tenant ON customers (tenant)`;
@@ -47,21 +49,12 @@ const QUERIES = {
 };
 const SECONDS_EACH = 3;
 
-const median = (times) => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
-
-/** The median time of each call. They take turns, so that a busy machine slows both alike. */
-async function race(calls) {
-  const [first, second] = await Promise.all(calls.map((call) => call()));
-  if (!isDeepStrictEqual(first, second)) throw new Error('The scoped call and the one filtered by hand disagree.');
-  const times = calls.map(() => []);
-  for (const end = performance.now() + SECONDS_EACH * 1000; performance.now() < end || times[0].length < 5; ) {
-    for (const [at, call] of calls.entries()) {
-      const started = performance.now();
-      await call();
-      times[at].push(performance.now() - started);
-    }
-  }
-  return times.map(median);
+/** The median time of each call, over as many rounds as fit. */
+async function race(byHand, scoped) {
+  if (!isDeepStrictEqual(await byHand(), await scoped())) throw new Error('The two calls disagree.');
+  const contenders = { byHand: () => milliseconds(byHand), scoped: () => milliseconds(scoped) };
+  const trial = await inTurns(3, contenders);
+  return inTurns(Math.max(5, (SECONDS_EACH * 1000) / (trial.byHand + trial.scoped)), contenders);
 }
 
 console.log(`${cpus().length} x ${cpus()[0].model}`);
@@ -73,12 +66,11 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
   const [owner, tenant] = [database.open(context), database.open({ ...context, scope: SCOPE })];
   try {
     for (const [what, sql] of Object.entries(QUERIES)) {
-      const [byHand, scoped] = await race([
+      const { byHand, scoped } = await race(
         () => rowsOf(owner, sql.replace('{mine}', "AND o.tenant = 'acme'")),
         () => rowsOf(tenant, sql.replace('{mine}', '')),
-      ]);
-      const ratio = (scoped / byHand).toFixed(2);
-      console.log(`${name}, ${what}: ${ratio} x (${scoped.toFixed(2)} ms scoped, ${byHand.toFixed(2)} ms by hand)`);
+      );
+      compare(`${name}, ${what}`, scoped, byHand, 'ms', 2);
     }
   } finally {
     await Promise.all([owner.close(), tenant.close()]);

@@ -1,8 +1,7 @@
-import { describe } from 'vitest';
 import { scopeSuite } from '../support/scope-suite.ts';
 import { sqliteEngine } from '../support/sqlite-engine.ts';
 
-const own = {
+scopeSuite(sqliteEngine, {
   analyze: 'ANALYZE',
   honest: [
     "SELECT id FROM 'orders'",
@@ -37,6 +36,7 @@ const own = {
     ].map((trap) => `SELECT note FROM orders WHERE amount > 100 AND ${trap}`),
     "SELECT 1 FROM orders o, json_each(iif(o.amount = 666, '{', '1')) WHERE o.amount > 100",
     'SELECT rowid FROM orders',
+    'SELECT group_concat(id) FROM orders',
     'SELECT * FROM temp.orders',
     'SELECT * FROM sqlite_schema',
     'SELECT * FROM sqlite_stat1',
@@ -54,9 +54,4 @@ const own = {
     "SELECT rtreecheck('orders')",
     'SELECT total_changes()',
   ],
-};
-
-// These take different paths: an index on a masked column makes every read of its table sorted, behind a barrier.
-describe('with an index on the masked column', () =>
-  scopeSuite(sqliteEngine, { ...own, leaks: [...own.leaks, 'SELECT group_concat(id) FROM orders'] }));
-describe('without one', () => scopeSuite(sqliteEngine, { ...own, after: 'DROP INDEX orders_card' }));
+});

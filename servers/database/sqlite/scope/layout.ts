@@ -9,11 +9,12 @@ export type Layout = {
   plain: ReadonlyMap<string, string>;
   /** Whether reading a row can raise an error. */
   computes: boolean;
-  /** What to sort by where SQLite might otherwise hand out rows in the order of a masked column. */
+  /** The root pages of the indexes that hand out rows in the order of a masked column, and what to sort by instead. */
+  telling: number[];
   order: string[];
 };
 
-export function layoutOf(db: Database.Database, { name, kind, masked }: Table): Layout {
+export function layoutOf(db: Database.Database, { name, kind, masked, rootPages }: Table): Layout {
   const [shape] = tableShapes(db, [name]);
   const { primaryKey = [], indexes = [] } = shape ?? {};
   const columns = shape?.columns.map((column) => column.name) ?? [];
@@ -22,11 +23,16 @@ export function layoutOf(db: Database.Database, { name, kind, masked }: Table): 
   const plain = kind === 'table' ? unmasked.filter((column) => !generated.includes(column)) : [];
 
   const hides = (keys: string[]): boolean => masked.size > 0 && keys.some((key) => !unmasked.includes(key));
-  const sorts = hides(primaryKey) || indexes.some((index) => hides(index.columns));
+  const pageOf = db
+    .prepare<[string], number>("SELECT rootpage FROM sqlite_schema WHERE type = 'index' AND name = ?")
+    .pluck();
   return {
     columns,
     plain: new Map(plain.map((column) => [fold(column), column])),
     computes: kind !== 'table' || generated.length > 0,
-    order: sorts ? (primaryKey.length > 0 && !hides(primaryKey) ? primaryKey : unmasked) : [],
+    telling: hides(primaryKey)
+      ? rootPages
+      : indexes.flatMap((index) => (hides(index.columns) ? pageOf.all(index.name) : [])),
+    order: primaryKey.length > 0 && !hides(primaryKey) ? primaryKey : unmasked,
   };
 }

@@ -23,6 +23,11 @@ export type Reference = {
 
 export type Select = { sql: string; tokens: Token[]; references: Reference[]; tableFunctions: string[] };
 
+export const withViews = (select: Select): Select[] => [
+  select,
+  ...select.references.flatMap(({ body }) => (body ? withViews(body) : [])),
+];
+
 export type Names = {
   /** The tenant's, by folded name. */
   tables: ReadonlyMap<string, Table>;

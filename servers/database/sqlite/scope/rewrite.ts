@@ -15,20 +15,29 @@ const BARRIER = 'LIMIT -1 OFFSET 0';
 type Restrict = (reference: Reference, source: string, select: Select) => string;
 type Layouts = (table: Table) => Layout;
 
+/** The policy's values are bound, and never written into the text. */
+export type BoundSql = { sql: string; values: object };
+
 const list = (names: string[]): string => names.map(quoteName).join(', ');
 
 /** The SELECT with each of its views expanded, and each table read through the tenant's filter and mask. */
-export function scopedSql(top: Select, layoutOf: Layouts, bind: Bind): string {
+export function scopedSql(top: Select, layoutOf: Layouts, { sorted }: { sorted: boolean }): BoundSql {
+  const names = new Map<unknown, string>();
+  const bind: Bind = (value) => {
+    if (!names.has(value)) names.set(value, `v${names.size}`);
+    return `@${names.get(value)}`;
+  };
   const harmless =
     cannotFail(top.tokens) &&
     top.tableFunctions.length === 0 &&
     top.references.every(({ table }) => !layoutOf(table).computes);
 
-  return rewrite(top, layoutOf, ({ table, from, alias = fold(table.name) }, source, { sql, tokens }) => {
-    const { columns, plain, order } = layoutOf(table);
+  const sql = rewrite(top, layoutOf, ({ table, from, alias = fold(table.name) }, source, { sql, tokens }) => {
+    const { columns, plain, telling, order } = layoutOf(table);
+    const sorts = sorted && telling.length > 0 && order.length > 0;
     // Without a barrier SQLite may try the caller's conditions on a hidden row first, and an error would tell of it.
     // A full-text table would also search its masked columns.
-    const barrier = (table.filters.length > 0 && !harmless) || table.kind === 'virtual' || order.length > 0;
+    const barrier = (table.filters.length > 0 && !harmless) || table.kind === 'virtual' || sorts;
     const early = (barrier && from !== undefined ? comparisons(sql, tokens, from) : []).flatMap((comparison) => {
       const column = (comparison.table ?? alias) === alias && plain.get(comparison.column);
       return column ? comparison.around(quoteName(column)) : [];
@@ -40,10 +49,11 @@ export function scopedSql(top: Select, layoutOf: Layouts, bind: Bind): string {
     return [
       `(SELECT ${shown.join(', ')} FROM ${source}`,
       where.length > 0 ? `WHERE ${where.join(' AND ')}` : '',
-      order.length > 0 ? `ORDER BY ${list(order)}` : '',
+      sorts ? `ORDER BY ${list(order)}` : '',
       barrier ? `${BARRIER})` : ')',
     ].join(' ');
   });
+  return { sql, values: Object.fromEntries([...names].map(([value, name]) => [name, value])) };
 }
 
 /** The same with nothing behind the filters and masks. It must read no table but those that are open to the tenant. */

@@ -10,8 +10,9 @@ import { prepareReading, type Reader } from '../reader.ts';
 import { hasTable, tableShapes } from '../schema.ts';
 import { checkProgram } from './check-program.ts';
 import { type Layout, layoutOf } from './layout.ts';
-import { expand, type Names, resolveSelect } from './references.ts';
-import { hollowSql, scopedSql } from './rewrite.ts';
+import { openedBy } from './program.ts';
+import { expand, type Names, resolveSelect, type Select, withViews } from './references.ts';
+import { type BoundSql, hollowSql, scopedSql } from './rewrite.ts';
 import { type Table, type TenantTables, tenantTables } from './tenant-tables.ts';
 
 type Known = TenantTables & { version: string; functions: Set<unknown>; layouts: Map<Table, Layout> };
@@ -40,6 +41,17 @@ function scopedReader(db: Database.Database, { access, tables, functions, layout
     return found;
   }
 
+  /** Rows that come through an index on a masked column would give away its order, so then they are sorted. */
+  function inNeutralOrder(select: Select): BoundSql {
+    const plain = scopedSql(select, layout, { sorted: false });
+    const telling = withViews(select).flatMap(({ references }) =>
+      references.flatMap(({ table }) => layout(table).telling),
+    );
+    const tells =
+      telling.length > 0 && openedBy(db, plain.sql, plain.values).pages.some((page) => telling.includes(page));
+    return tells ? scopedSql(select, layout, { sorted: true }) : plain;
+  }
+
   function prepare(sql: string): Prepared {
     const select = resolveSelect(
       guard(sql, (name) => tables.has(name)),
@@ -49,15 +61,8 @@ function scopedReader(db: Database.Database, { access, tables, functions, layout
     const written = prepareReading(db, select.sql).columns();
     checkProgram(db, select, hollowSql(select, layout));
 
-    const values = new Map<unknown, string>();
-    const scoped = scopedSql(select, layout, (value) => {
-      if (!values.has(value)) values.set(value, `v${values.size}`);
-      return `@${values.get(value)}`;
-    });
-    const statement = prepareReading(db, scoped).bind(
-      Object.fromEntries([...values].map(([value, key]) => [key, value])),
-    );
-    return { statement, names: written.map(({ name }) => name) };
+    const { sql: scoped, values } = inNeutralOrder(select);
+    return { statement: prepareReading(db, scoped).bind(values), names: written.map(({ name }) => name) };
   }
 
   function describe(shape: TableShape): TableShape {

@@ -6,6 +6,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { openHost } from '../../electron/host/host.ts';
 import { exportResult } from '../../electron/results/export-result.ts';
 import { specsOfFiles } from '../../electron/sources/database-spec.ts';
+import { compare, inTurns } from '../support/measure.ts';
 import { peakMiB } from '../support/peak-memory.ts';
 import { salesDatabase } from '../support/sales.ts';
 import { sharedScratch } from '../support/scratch.ts';
@@ -42,23 +43,18 @@ async function ours(format, sql = SQL) {
   stalls.disable();
   const seconds = (performance.now() - started) / 1000;
   const memory = `host ${peak.host.toFixed(0)} MiB, child ${peak.child.toFixed(0)} MiB`;
-  const line = `${format}: ${rows} rows in ${seconds.toFixed(2)} s, ${memory}, longest stall ${(stalls.max / 1e6).toFixed(0)} ms`;
-  return { seconds, line };
+  console.log(
+    `${format}: ${rows} rows in ${seconds.toFixed(2)} s, ${memory}, longest stall ${(stalls.max / 1e6).toFixed(0)} ms`,
+  );
+  return seconds;
 }
 
 try {
   console.log(`${cpus().length} x ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
-  const ratios = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const theirs = shell();
-    const { seconds, line } = await ours('csv');
-    console.log(`${line}; the shell ${theirs.toFixed(2)} s`);
-    ratios.push(seconds / theirs);
-  }
-  const median = ratios.toSorted((a, b) => a - b)[Math.floor(ROUNDS / 2)];
-  console.log(`csv: ${median.toFixed(2)} times the sqlite3 shell (target: at most 3)`);
-  console.log((await ours('csv', 'SELECT sale.* FROM shop, sale')).line);
-  for (const format of ['json', 'xlsx']) console.log((await ours(format)).line);
+  const seconds = await inTurns(ROUNDS, { shell, csv: () => ours('csv') });
+  await ours('csv', 'SELECT sale.* FROM shop, sale');
+  for (const format of ['json', 'xlsx']) await ours(format);
+  compare('a million rows to CSV, against sqlite3', seconds.csv, seconds.shell, 's', 3);
 } finally {
   await host.close();
   folder.remove();

@@ -33,18 +33,24 @@ try {
   await page.getByText('100,000 rows', { exact: true }).waitFor();
   await page.getByText('Loading', { exact: true }).waitFor({ state: 'detached' });
   const devtools = await page.context().newCDPSession(page);
-  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const busy = async () =>
-    (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
-  const before = await busy();
+  const events = [];
+  devtools.on('Tracing.dataCollected', ({ value }) => events.push(value));
+  await devtools.send('Tracing.start', { categories: 'disabled-by-default-devtools.timeline' });
   const long = await page.getByRole('grid').evaluate(scroll, FRAMES);
-  const perFrame = (((await busy()) - before) * 1000) / (2 * FRAMES);
+  await Promise.all([
+    new Promise((done) => devtools.once('Tracing.tracingComplete', done)),
+    devtools.send('Tracing.end'),
+  ]);
   await page.getByRole('gridcell', { name: String(ROWS), exact: true }).waitFor();
+
+  // On a busy machine a task is long by the clock while it waits for a core. Its processor time is the page's own.
+  const { tid } = events.flat().find(({ args }) => args?.name === 'CrRendererMain');
+  const tasks = events.flat().filter((event) => event.name === 'RunTask' && event.tid === tid && event.tdur);
+  const times = tasks.map(({ tdur }) => tdur / 1000).sort((a, b) => b - a);
+  const perFrame = times.reduce((sum, time) => sum + time) / (2 * FRAMES);
   console.log(`${cpus().length} x ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
-  console.log(`${2 * FRAMES} frames over ${ROWS} rows: ${perFrame.toFixed(1)} ms of processor time a frame`);
-  console.log(
-    `tasks of 50 ms or more: ${long.length} (target: none)${long.length ? `, longest ${Math.max(...long)} ms` : ''}`,
-  );
+  console.log(`${2 * FRAMES} frames over ${ROWS} rows: ${long.length} tasks of 50 ms or more by the clock`);
+  console.log(`processor time: ${perFrame.toFixed(1)} ms a frame, and ${times[0].toFixed(1)} ms for the longest task`);
 } finally {
   await close();
   await model.close();

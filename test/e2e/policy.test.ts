@@ -76,7 +76,7 @@ describe('the desktop user', () => {
     expect(await w.axeViolations()).toEqual([]);
     await role('textbox', 'SQL').fill('SELECT * FROM payroll');
     await click('Run');
-    await w.page.getByRole('alert').getByText('There is no table payroll.').waitFor();
+    await role('dialog', 'New tenant').getByText('There is no table payroll.').waitFor();
     expect(saved()).toEqual({});
 
     await save('New tenant');
@@ -116,7 +116,7 @@ describe('the desktop user', () => {
     await w.pickInOpenDialog(at('in.json'));
     writeFileSync(at('in.json'), '{"tenants": {"globex": {"tabels": {}}}}');
     await click('Import…');
-    await w.page.getByRole('alert').getByText('tabels').waitFor();
+    await role('tabpanel', 'Policy').getByText('tabels').waitFor();
     expect(saved()).toEqual(json(at('out.json')));
 
     const db = 'postgres://reader:hunter2hunter2@127.0.0.1/shop';
@@ -169,10 +169,9 @@ describe('a tenant’s user', () => {
     await click('Edit acme');
     await click('Mask card', 'checkbox');
     await click('Save');
-    await w.page.getByRole('alert').getByText('This would unmask orders.card.').waitFor();
+    await role('dialog', 'acme').getByText('This would unmask orders.card.').waitFor();
     await click('View as this tenant', 'tab');
-    await w.page.getByRole('tabpanel').getByRole('alert').getByText('This would unmask').first().waitFor();
-    await role('button', 'Try again').waitFor();
+    await role('tabpanel', 'View as this tenant').getByText('This would unmask').waitFor();
     await click('Cancel');
     expect(saved().tenants.acme).toEqual(acme);
     expect(recorded(ownHome(), 'alert')).toMatchObject([{ rule: 'config_update' }]);

@@ -61,7 +61,7 @@ const whole =
 
 const webUrl = (text: string): URL | undefined => (/^https?:\/\//i.test(text) && URL.parse(text)) || undefined;
 
-function publicUrl(text: string): URL {
+function webAddress(text: string): URL {
   const url = webUrl(text);
   if (url) return url;
   throw new InvalidArgumentError('Give an address such as https://gatehouse.example.com.');
@@ -78,7 +78,7 @@ export function serveCommand(): Command {
     .option('--tls-cert <file>', 'the certificate chain, as PEM')
     .option('--tls-key <file>', 'its private key, as PEM')
     .option('--behind-proxy', 'a proxy in front provides TLS')
-    .option('--public-url <url>', 'the address that clients use, if the audience is not that', publicUrl)
+    .option('--public-url <url>', 'the address that clients use, if the audience is not that', webAddress)
     .option('--max-sessions <n>', 'open at once', whole(1, 100_000), 1000)
     .option('--max-children <n>', 'alive at once', whole(1, 10_000), 64)
     .option('--session-idle <seconds>', 'before an unused session is ended', whole(1, 86_400), 1800)
@@ -117,7 +117,7 @@ async function checkShared(host: Host, options: ServeOptions): Promise<void> {
 }
 
 async function serve(options: ServeOptions): Promise<void> {
-  const { jwks, issuer, audience, port, maxSessions, maxChildren } = options;
+  const { jwks, issuer, audience, port, behindProxy, publicUrl, maxSessions, maxChildren } = options;
   if ([issuer, audience, options.host].includes(''))
     throw new UsageError('--issuer, --audience and --host cannot be empty.');
   const tls = tlsOf(options);
@@ -136,9 +136,8 @@ async function serve(options: ServeOptions): Promise<void> {
   const secrets = [isKeyUrl(jwks) ? undefined : jwks, options.tlsKey, options.tlsCert].flatMap((path) =>
     path ? [resolve(path)] : [],
   );
-  const publicUrls = [options.publicUrl, webUrl(audience)].filter((url) => url !== undefined);
   const gateway = await openGateway(host, {
-    listen: { host: options.host, port, tls, publicUrls },
+    listen: { host: options.host, port, tls, behindProxy, publicUrl, audience: webUrl(audience) },
     trust: { keys, issuer, audience },
     limits: { maxSessions, idleMs: options.sessionIdle * 1000 },
     policy,

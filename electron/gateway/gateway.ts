@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer as httpServer, type ServerResponse } from 'node:http';
+import { createServer as httpServer } from 'node:http';
 import { createServer as httpsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
@@ -10,10 +10,11 @@ import type { Workspace } from '../host/workspace.ts';
 import { quarters } from './quarters.ts';
 import { refusalLog } from './refusal-log.ts';
 import { requestIds } from './request-ids.ts';
-import { ENDPOINT, type RouteParts, routes } from './routes.ts';
+import { type RouteParts, routes } from './routes.ts';
 import { type SessionLimits, sessions } from './sessions.ts';
 import { type SiteOptions, site } from './site.ts';
 import type { Trust } from './token.ts';
+import { traffic } from './traffic.ts';
 
 const MAX_CONNECTIONS = 4096;
 /** For a request to arrive. A call then has its own deadline. */
@@ -61,13 +62,13 @@ export async function openGateway(host: Host, options: GatewayOptions): Promise<
   };
   const app = routes(parts);
 
-  const server = listen.tls ? httpsServer({ ...ARRIVAL, ...listen.tls }) : httpServer(ARRIVAL);
+  const server = listen.tls
+    ? httpsServer({ ...ARRIVAL, ...listen.tls, handshakeTimeout: ARRIVAL.headersTimeout })
+    : httpServer(ARRIVAL);
   server.maxConnections = MAX_CONNECTIONS;
   server.keepAliveTimeout = KEEP_ALIVE_MS;
   server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  server.on('request', (_, response: ServerResponse) =>
-    response.on('close', () => draining && server.closeIdleConnections()),
-  );
+  const underWay = traffic(server);
   await once(server.listen(listen.port, listen.host), 'listening').catch((error) => {
     throw new Failure(`Gatehouse cannot listen there: ${messageOf(error)}`);
   });
@@ -81,14 +82,15 @@ export async function openGateway(host: Host, options: GatewayOptions): Promise<
   ];
 
   return {
-    url: `${parts.site.own((server.address() as AddressInfo).port)}${ENDPOINT}`,
+    url: parts.site.own((server.address() as AddressInfo).port),
     routes: app,
     async drain() {
       if (draining) return;
       draining = true;
-      await once(server.close(), 'close', { signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => {});
+      server.close();
+      await underWay.answered(DRAIN_MS);
       await parts.sessions.close();
-      server.closeAllConnections();
+      underWay.hangUp();
       for (const chore of chores) clearInterval(chore);
       parts.refusals.flush();
     },

@@ -1,32 +1,36 @@
-import { MAX_MESSAGE_BYTES } from '../../servers/kit/protocol/call.ts';
 import { Rejection } from './rejection.ts';
 import type { Identity } from './tenant.ts';
 
-/** A request weighs 1 for each of these in its body, so one bound covers both their number and their memory. */
-const UNIT_BYTES = 2 ** 16;
+/** A request weighs 1, and 1 more for each of these in its body, so one bound covers their number and their memory. */
+export const UNIT_BYTES = 2 ** 16;
 const LIMITS = { subject: 256, tenant: 1024 };
 
-/** Bounds the requests that are under way. Each tenant has its own share, so a flood uses up nobody else's. */
-export function load(): (identity: Identity, bodyBytes: number | undefined) => Disposable {
-  const carried = new Map<string, number>();
-  function add(key: string, weight: number): void {
-    const total = (carried.get(key) ?? 0) + weight;
-    if (total === 0) carried.delete(key);
-    else carried.set(key, total);
-  }
+/** One request that is under way. */
+export type Burden = Disposable & {
+  /** Throws where a body of this size is more than its sender's share. */
+  growTo(bytes: number): void;
+};
 
-  return (identity, bodyBytes = MAX_MESSAGE_BYTES) => {
-    const weight = Math.max(1, Math.ceil(Math.min(bodyBytes, MAX_MESSAGE_BYTES) / UNIT_BYTES));
-    const keys = (['subject', 'tenant'] as const).map((whose) => {
-      const key = `${whose} ${identity[whose]}`;
-      if ((carried.get(key) ?? 0) + weight <= LIMITS[whose]) return key;
-      throw new Rejection(429, 'load', `This ${whose} has too many requests under way.`, { 'Retry-After': '1' });
-    });
-    for (const key of keys) add(key, weight);
-    return {
-      [Symbol.dispose]() {
-        for (const key of keys) add(key, -weight);
-      },
-    };
+/** Bounds the requests that are under way. Each tenant has its own share, so a flood uses up nobody else's. */
+export function load(): (identity: Identity) => Burden {
+  const carried = new Map<string, number>();
+
+  return (identity) => {
+    let weight = 0;
+    function weigh(next: number): void {
+      const totals = (['subject', 'tenant'] as const).map((whose) => {
+        const key = `${whose} ${identity[whose]}`;
+        const total = (carried.get(key) ?? 0) + next - weight;
+        if (total <= LIMITS[whose]) return { key, total };
+        throw new Rejection(429, 'load', `This ${whose} has too many requests under way.`, { 'Retry-After': '1' });
+      });
+      for (const { key, total } of totals) {
+        if (total === 0) carried.delete(key);
+        else carried.set(key, total);
+      }
+      weight = next;
+    }
+    weigh(1);
+    return { growTo: (bytes) => weigh(1 + Math.floor(bytes / UNIT_BYTES)), [Symbol.dispose]: () => weigh(0) };
   };
 }

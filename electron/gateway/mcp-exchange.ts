@@ -11,7 +11,11 @@ import type { HttpSession, Sessions } from './sessions.ts';
 import type { Identity } from './tenant.ts';
 
 const SESSION_HEADER = 'Mcp-Session-Id';
+const NO_HANDSHAKE = 'initialize needs protocolVersion, capabilities and clientInfo (name, version) in its params.';
 const CANCELLED = { code: -32800, message: 'The request was cancelled.' };
+
+/** One POST, with its body read. `refused` is told when the gate denies its call. */
+export type Post = { request: Request; body: Buffer; refused(): void };
 
 export function sessionOf(request: Request, identity: Identity, sessions: Sessions): HttpSession {
   const key = request.headers.get(SESSION_HEADER);
@@ -24,10 +28,11 @@ export function sessionOf(request: Request, identity: Identity, sessions: Sessio
  * Each request gets a server and a transport of its own. One that lasted for the session would keep every JSON reply
  * that it has sent, and would never answer a cancelled request.
  */
-async function answer(request: Request, message: JSONRPCMessage, from: HttpSession): Promise<Response> {
+async function answer({ request, refused }: Post, message: JSONRPCMessage, from: HttpSession): Promise<Response> {
   const { server, drained } = toolServer(
     () => from.session,
     () => from.identity.subject,
+    refused,
   );
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   const id = 'id' in message ? message.id : undefined;
@@ -42,17 +47,24 @@ async function answer(request: Request, message: JSONRPCMessage, from: HttpSessi
   return done.finally(() => from.running.delete(running));
 }
 
-/** Answers one POST to the MCP endpoint. */
-export async function exchange(request: Request, identity: Identity, sessions: Sessions): Promise<Response> {
-  const { data: message } = JSONRPCMessageSchema.safeParse(await request.json().catch(() => undefined));
-  if (!message) throw new Rejection(400, 'message', 'The body must be one JSON-RPC message.');
+function messageIn(body: Buffer): JSONRPCMessage {
+  try {
+    return JSONRPCMessageSchema.parse(JSON.parse(new TextDecoder().decode(body)));
+  } catch {
+    throw new Rejection(400, 'message', 'The body must be one JSON-RPC message.');
+  }
+}
 
-  const opening = isInitializeRequest(message);
-  const session = opening ? sessions.open(identity) : sessionOf(request, identity, sessions);
+/** Answers one POST to the MCP endpoint. */
+export async function exchange(post: Post, identity: Identity, sessions: Sessions): Promise<Response> {
+  const message = messageIn(post.body);
+  const opening = 'method' in message && message.method === 'initialize';
+  if (opening && !isInitializeRequest(message)) throw new Rejection(400, 'message', NO_HANDSHAKE);
+  const session = opening ? sessions.open(identity) : sessionOf(post.request, identity, sessions);
   const cancelled = 'id' in message ? undefined : CancelledNotificationSchema.safeParse(message).data?.params.requestId;
   for (const running of session.running) if (cancelled !== undefined && running.id === cancelled) running.cancel();
 
-  const response = await answer(request, message, session);
+  const response = await answer(post, message, session);
   if (!response.ok) {
     if (opening) await sessions.end(session);
     const reason = 'The Accept, Content-Type or MCP-Protocol-Version header is not as Streamable HTTP needs it.';

@@ -1,24 +1,21 @@
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
-import { TOO_LARGE } from '../../servers/kit/mcp-transport.ts';
 import { toProblem } from '../../servers/kit/problem.ts';
-import { MAX_MESSAGE_BYTES } from '../../servers/kit/protocol/call.ts';
 import type { Policy } from '../contract/policy.ts';
 import { callsPerMinute } from '../policy/terms.ts';
-import { load } from './load.ts';
+import { type Burden, load } from './load.ts';
 import { exchange, sessionOf } from './mcp-exchange.ts';
-import { pace } from './pace.ts';
+import { pace, type Tab } from './pace.ts';
 import { checkProtocol } from './protocol.ts';
+import { readBody } from './read-body.ts';
 import type { RefusalLog } from './refusal-log.ts';
 import { Rejection } from './rejection.ts';
 import type { RequestIds } from './request-ids.ts';
 import type { Sessions } from './sessions.ts';
-import type { Site } from './site.ts';
+import { ENDPOINT, type Site } from './site.ts';
 import { checkTenant, type Identity } from './tenant.ts';
 import { checkToken, type Trust } from './token.ts';
 
-export const ENDPOINT = '/mcp';
 const METADATA = '/.well-known/oauth-protected-resource';
 
 export type RouteParts = {
@@ -32,25 +29,19 @@ export type RouteParts = {
   now(): number;
 };
 
-type Env = { Bindings: HttpBindings; Variables: { subject?: string; identity: Identity } };
-
-function bodyBytes({ req }: Context<Env>): number | undefined {
-  return req.header('Transfer-Encoding') === undefined ? Number(req.header('Content-Length') ?? 0) : undefined;
-}
+type Env = { Bindings: HttpBindings; Variables: { subject?: string; identity: Identity; tab: Tab; burden: Burden } };
 
 export function routes({ trust, site, policy, sessions, requestIds, refusals, draining, now }: RouteParts): Hono<Env> {
   const app = new Hono<Env>();
   const keepPace = pace(now);
   const carry = load();
-  const originOf = ({ req, env }: Context<Env>): string | undefined =>
-    site.originOf(req.header('Host'), env.incoming.socket);
-  const addressOf = (c: Context<Env>, path: string): string =>
-    `${originOf(c) ?? site.own(c.env.incoming.socket.localPort)}${path}`;
+  const meant = ({ req, env }: Context<Env>): URL | undefined => site.meantBy(req.header('Host'), env.incoming.socket);
+  const endpointOf = (c: Context<Env>): URL => meant(c) ?? site.advertised(c.env.incoming.socket.localPort);
 
   app.get('/health', (c) => (draining() ? c.text('draining', 503) : c.text('ok')));
   app.on('GET', [METADATA, `${METADATA}${ENDPOINT}`], (c) =>
     c.json({
-      resource: addressOf(c, ENDPOINT),
+      resource: endpointOf(c).href,
       authorization_servers: [trust.issuer],
       bearer_methods_supported: ['header'],
     }),
@@ -59,26 +50,28 @@ export function routes({ trust, site, policy, sessions, requestIds, refusals, dr
   // All below this, a path that does not exist included, is behind the three checks.
   app.use(async (c, next) => {
     const { headers } = c.req.raw;
-    const bearer = await checkToken(c.req.header('Authorization'), trust, addressOf(c, `${METADATA}${ENDPOINT}`));
+    // Beside the endpoint, so that a proxy which serves the gateway under a path serves this too.
+    const metadata = new URL(`.${METADATA}${ENDPOINT}`, endpointOf(c));
+    const bearer = await checkToken(c.req.header('Authorization'), trust, metadata.href);
     c.set('subject', bearer.subject);
     const inForce = policy();
-    keepPace(bearer.subject, callsPerMinute(inForce));
+    c.set('tab', keepPace(bearer.subject, callsPerMinute(inForce)));
     const claimId = (id: string): boolean => requestIds.claim(bearer, id);
-    checkProtocol(headers, { origin: originOf(c), demands: inForce.gateway, claimId });
+    checkProtocol(headers, { origin: meant(c)?.origin, demands: inForce.gateway, claimId });
     const identity = checkTenant(bearer, headers, inForce);
     c.set('identity', identity);
 
     if (draining()) throw new Rejection(503, 'draining', 'The gateway is shutting down.', { 'Retry-After': '5' });
-    using _ = carry(identity, bodyBytes(c));
+    using burden = carry(identity);
+    c.set('burden', burden);
     await next();
   });
 
-  const tooLarge = (): never => {
-    throw new Rejection(413, 'size', TOO_LARGE, { Connection: 'close' });
-  };
-  app.post(ENDPOINT, bodyLimit({ maxSize: MAX_MESSAGE_BYTES, onError: tooLarge }), (c) =>
-    exchange(c.req.raw, c.var.identity, sessions),
-  );
+  app.post(ENDPOINT, async ({ req: { raw: request }, var: { identity, tab, burden } }) => {
+    const body = await readBody(request, burden);
+    tab.read(body.length);
+    return exchange({ request, body, refused: () => tab.refused(body.length) }, identity, sessions);
+  });
   app.delete(ENDPOINT, async (c) => {
     await sessions.end(sessionOf(c.req.raw, c.var.identity, sessions));
     return c.body(null, 204);
@@ -95,6 +88,8 @@ export function routes({ trust, site, policy, sessions, requestIds, refusals, dr
     if (status === 500) console.error(error);
     const peer = c.var.subject ?? c.env.incoming.socket.remoteAddress ?? 'unknown';
     refusals.add({ rule, reason, peer, tenant: (c.var.identity as Identity | undefined)?.tenant });
+    // A flood's connections, kept alive, would leave none for anyone else.
+    if (status === 413 || status === 429) c.header('Connection', 'close');
     return c.json({ jsonrpc: '2.0', id: null, error: { code: -32000, message: reason } }, status, headers);
   });
   return app;

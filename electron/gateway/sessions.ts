@@ -45,16 +45,24 @@ export function sessions(stay: (identity: Identity) => Stay, limits: SessionLimi
     await ended.finally(() => ending.delete(ended));
   }
 
-  /** Clients seldom say goodbye, so the least used gives way. It is taken from whoever holds the most. */
-  function makeRoom({ subject }: Identity): void {
+  /** Those of whoever holds the most. A tenant's calls are cut short only for one that holds fewer sessions. */
+  function dispensable({ subject, tenant }: Identity): HttpSession[] | undefined {
     const all = [...open.values()];
     const own = all.filter(({ identity }) => identity.subject === subject);
-    if (own.length < PER_SUBJECT && all.length < limits.maxSessions) return;
-    const [crowded = []] =
-      own.length >= PER_SUBJECT
-        ? [own]
-        : [...Map.groupBy(all, ({ identity }) => identity.tenant).values()].toSorted((a, b) => b.length - a.length);
-    const [stalest] = crowded.filter(isIdle).toSorted((a, b) => a.lastUsed - b.lastUsed);
+    if (own.length >= PER_SUBJECT) return own.filter(isIdle);
+    if (all.length < limits.maxSessions) return undefined;
+    const held = Map.groupBy(all, ({ identity }) => identity.tenant);
+    const most = Math.max(...[...held.values()].map(({ length }) => length));
+    const crowded = [...held.values()].filter(({ length }) => length === most).flat();
+    const outnumbered = most > (held.get(tenant)?.length ?? 0) + 1;
+    return crowded.some(isIdle) || !outnumbered ? crowded.filter(isIdle) : crowded;
+  }
+
+  /** Clients seldom say goodbye, so the least used gives way. */
+  function makeRoom(identity: Identity): void {
+    const candidates = dispensable(identity);
+    if (!candidates) return;
+    const [stalest] = candidates.toSorted((a, b) => a.lastUsed - b.lastUsed);
     if (!stalest) throw new Rejection(429, 'sessions', 'Too many sessions are in use.', { 'Retry-After': '5' });
     void end(stalest);
   }

@@ -3,22 +3,31 @@ import { isIP, isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
 import { isLocal } from '../sources/server/address.ts';
 
+export const ENDPOINT = '/mcp';
+
 export type Tls = { cert: string; key: string };
 
-export type SiteOptions = { host: string; tls?: Tls; publicUrls: URL[] };
+export type SiteOptions = { host: string; tls?: Tls; behindProxy?: boolean; publicUrl?: URL; audience?: URL };
 
 /** The end of a connection that is ours. */
 export type Arrival = { localAddress?: string; localPort?: number };
 
 /** The names that this gateway goes by. */
 export type Site = {
-  /** The origin that a request was meant for. Undefined for a foreign Host, as a rebound DNS name gives. */
-  originOf(hostHeader: string | undefined, arrival: Arrival): string | undefined;
-  /** The origin that the listener itself has. */
+  /** The endpoint as a request's sender knows it. Undefined for a foreign Host, as a rebound DNS name gives. */
+  meantBy(hostHeader: string | undefined, arrival: Arrival): URL | undefined;
+  /** The endpoint for a sender of whom nothing is known. */
+  advertised(port: number | undefined): URL;
+  /** The endpoint on the listener itself. */
   own(port: number | undefined): string;
 };
 
-export function site({ host, tls, publicUrls }: SiteOptions): Site {
+export function site({ host, tls, behindProxy, publicUrl, audience }: SiteOptions): Site {
+  const stated = publicUrl?.pathname === '/' ? new URL(ENDPOINT, publicUrl) : publicUrl;
+  // An audience may be a mere name in the shape of a URL, so its path counts only where it is an endpoint's.
+  const implied = audience && (audience.pathname.endsWith(ENDPOINT) ? audience : new URL(ENDPOINT, audience));
+  /** Many proxies put the listener's address in Host, which no client could use. */
+  const front = stated ?? (behindProxy ? implied : undefined);
   const scheme = tls ? 'https:' : 'http:';
   const certificate = tls && new X509Certificate(tls.cert);
   const names = isLocal(host) ? [] : [host.toLowerCase(), hostname().toLowerCase()];
@@ -29,13 +38,17 @@ export function site({ host, tls, publicUrls }: SiteOptions): Site {
     return (isIP(name) ? certificate?.checkIP(name) : certificate?.checkHost(name)) !== undefined;
   }
 
+  const own = (port: number | undefined): string =>
+    `${scheme}//${isIPv6(host) ? `[${host}]` : host}:${port}${ENDPOINT}`;
+
   return {
-    originOf(hostHeader = '', arrival) {
-      const url = /^[\w.:[\]-]+$/.test(hostHeader) ? URL.parse(`${scheme}//${hostHeader}`) : null;
+    own,
+    advertised: (port) => front ?? new URL(own(port)),
+    meantBy(hostHeader = '', arrival) {
+      const url = /^[\w.:[\]-]+$/.test(hostHeader) ? URL.parse(`${scheme}//${hostHeader}${ENDPOINT}`) : null;
       if (!url) return undefined;
-      if (isOurs(url, arrival) && publicUrls.every(({ host }) => host !== url.host)) return url.origin;
-      return publicUrls.find(({ hostname }) => hostname === url.hostname)?.origin;
+      const named = [stated, implied].find((known) => known?.hostname === url.hostname);
+      return isOurs(url, arrival) && named?.host !== url.host ? (front ?? url) : named;
     },
-    own: (port) => `${scheme}//${isIPv6(host) ? `[${host}]` : host}:${port}`,
   };
 }

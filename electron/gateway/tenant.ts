@@ -20,7 +20,8 @@ export function checkTenant({ subject, claims }: Bearer, headers: Headers, polic
     throw new Rejection(403, 'tenant', 'The token’s tenant claim names no tenant of this gateway.');
   }
   const stated = headers.get('X-MCP-Tenant-ID');
-  if (stated !== null && stated !== tenant) {
+  // A header is read as Latin-1, and most clients write it as UTF-8.
+  if (stated !== null && stated !== tenant && stated !== Buffer.from(tenant).toString('latin1')) {
     throw new Rejection(403, 'tenant', 'X-MCP-Tenant-ID disagrees with the token’s tenant claim.');
   }
   return { subject, tenant, mailbox: email_verified === true ? exactAddress(email) : undefined };

@@ -47,18 +47,6 @@ async function verified(token: string, keys: JWTVerifyGetKey, options: JWTVerify
   }
 }
 
-/** The trouble is with the key set, not with the token: a new token would not help. */
-function reporting(keys: JWTVerifyGetKey): JWTVerifyGetKey {
-  return async (header, token) => {
-    try {
-      return await keys(header, token);
-    } catch (error) {
-      if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys) throw error;
-      throw new Rejection(503, 'keys', 'The issuer’s keys cannot be read, so no token can be checked.');
-    }
-  };
-}
-
 function fault(error: unknown): string {
   if (error instanceof errors.JWTExpired) return 'The token has expired.';
   if (error instanceof errors.JWTClaimValidationFailed) return `The token's ${error.claim} claim is missing or wrong.`;
@@ -77,7 +65,7 @@ export async function checkToken(authorization: string | undefined, trust: Trust
   if (token === undefined) throw challenge('Send a token in the header Authorization: Bearer TOKEN.');
   const { keys, issuer, audience } = trust;
   const options = { algorithms: ALGORITHMS, issuer, audience, requiredClaims: ['exp', 'sub'] };
-  const claims = await verified(token, reporting(keys), options).catch((error) => {
+  const claims = await verified(token, keys, options).catch((error) => {
     throw error instanceof Rejection ? error : invalid(fault(error));
   });
   const { sub, exp = 0 } = claims;

@@ -42,7 +42,7 @@ const UNCHECKED: jsonSchemaValidator = {
 };
 
 /** Offers a session's tools to an outside MCP client. `caller` names that client in the record. */
-export function toolServer(session: () => Session, caller: () => string): ToolServer {
+export function toolServer(session: () => Session, caller: () => string, refused?: () => void): ToolServer {
   const server = new Server(
     { name: 'gatehouse', version: manifest.version },
     { capabilities: { tools: {} }, jsonSchemaValidator: UNCHECKED },
@@ -62,7 +62,9 @@ export function toolServer(session: () => Session, caller: () => string): ToolSe
     const tool = typeof params?.name === 'string' ? params.name : '';
     const call = session().call({ tool, args: params?.arguments ?? {}, caller: { client: caller() }, signal });
     running.add(call);
-    return replied(await call.finally(() => running.delete(call)));
+    const result = await call.finally(() => running.delete(call));
+    if (result.verdict === 'deny') refused?.();
+    return replied(result);
   };
 
   return { server, drained: () => Promise.all(running) };

@@ -14,11 +14,13 @@ export type Seat = {
 /** Gives a seat to a server. `dismiss` ends its child, which the server starts again when it is next needed. */
 export type Seats = (dismiss: () => void) => Seat;
 
-export const UNLIMITED: Seats = () => ({ occupy: async () => {}, rest() {}, leave() {} });
+export const UNLIMITED = (): Seats => () => ({ occupy: async () => {}, rest() {}, leave() {} });
 
-type Sitter = { dismiss(): void };
+type Sitter = { tenant: string; dismiss(): void };
 
-export function seats({ maxChildren, idleMs }: Crowd): Seats {
+export function seats({ maxChildren, idleMs }: Crowd): (tenant: string) => Seats {
+  /** What one tenant can keep busy. The rest is left, so that its flood holds up nobody else. */
+  const share = Math.max(1, Math.floor(maxChildren * 0.75));
   const busy = new Set<Sitter>();
   /** The one that has rested longest is first. */
   const resting = new Map<Sitter, NodeJS.Timeout>();
@@ -38,6 +40,8 @@ export function seats({ maxChildren, idleMs }: Crowd): Seats {
   function admit(): void {
     for (const [sitter, seated] of waiting) {
       if (busy.size >= maxChildren) return;
+      if ([...busy].filter(({ tenant }) => tenant === sitter.tenant).length >= share) continue;
+      unseat(sitter);
       const [longest] = resting.keys();
       if (longest && busy.size + resting.size >= maxChildren) dismiss(longest);
       waiting.delete(sitter);
@@ -46,11 +50,10 @@ export function seats({ maxChildren, idleMs }: Crowd): Seats {
     }
   }
 
-  return (endChild) => {
-    const sitter: Sitter = { dismiss: endChild };
+  return (tenant) => (endChild) => {
+    const sitter: Sitter = { tenant, dismiss: endChild };
     return {
       async occupy(signal) {
-        if (unseat(sitter)) return void busy.add(sitter);
         const seated = new Promise<void>((resolve) => waiting.set(sitter, resolve));
         admit();
         await unlessAborted(seated, signal).finally(() => waiting.delete(sitter));

@@ -2,7 +2,7 @@ import { messageOf } from '../../servers/kit/problem.ts';
 import { type Child, type Plan, startChild } from './child.ts';
 import type { Confinement } from './confinement/confinement.ts';
 import { makeScratch, removeScratch, sweepScratch } from './scratch.ts';
-import { type Crowd, seats, UNLIMITED } from './seats.ts';
+import { type Crowd, type Seats, seats, UNLIMITED } from './seats.ts';
 import { type Server, server } from './server.ts';
 
 /** Whose child it is, for the record. */
@@ -34,7 +34,7 @@ export type SupervisorOptions = {
 
 export function createSupervisor({ confinement, scratchRoot, crowd, onChild }: SupervisorOptions): Supervisor {
   sweepScratch(scratchRoot);
-  const room = crowd ? seats(crowd) : UNLIMITED;
+  const room: (tenant: string) => Seats = crowd ? seats(crowd) : UNLIMITED;
 
   async function launch(label: Label, planner: Planner): Promise<Child & Pick<Plan, 'stale'>> {
     const scratch = makeScratch(scratchRoot);
@@ -66,7 +66,7 @@ export function createSupervisor({ confinement, scratchRoot, crowd, onChild }: S
 
   return {
     confinement,
-    server: (label, planner) => server(() => launch(label, planner), room),
+    server: (label, planner) => server(() => launch(label, planner), room(label.tenant)),
     scratch: () => makeScratch(scratchRoot),
   };
 }

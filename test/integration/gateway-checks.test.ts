@@ -13,7 +13,7 @@ import { AUDIENCE, INITIALIZE, ISSUER, issuerKey, SQL, send, startGateway } from
 import { recorded } from '../support/recorded.ts';
 import { scratch, sharedScratch } from '../support/scratch.ts';
 
-const policy = { tenants: { acme: { operations: SQL }, beta: { operations: SQL } } };
+const policy = { tenants: { acme: { operations: SQL }, beta: { operations: SQL }, münz: {} } };
 const folder = sharedScratch();
 let gateway: Awaited<ReturnType<typeof startGateway>>;
 beforeAll(async () => {
@@ -47,13 +47,6 @@ describe('the token', () => {
     ['is signed by another key of the same name', async () => (await issuerKey('first')).token(claims)],
     ['is unsigned', () => new UnsecuredJWT(claims).encode()],
     [
-      'uses the public key as an HMAC secret',
-      () =>
-        new SignJWT(claims)
-          .setProtectedHeader({ alg: 'HS256', kid: 'first' })
-          .sign(Buffer.from(JSON.stringify(gateway.key.jwk))),
-    ],
-    [
       'was given another tenant after signing',
       async () => {
         const [header, , signature] = (await gateway.key.token(claims)).split('.');
@@ -69,6 +62,15 @@ describe('the token', () => {
     expect(reply.status).toBe(401);
     expect(reply.headers['www-authenticate']).toMatch(/^Bearer .*resource_metadata="http/);
     expect(reply.headers['mcp-session-id']).toBeUndefined();
+  });
+
+  test('is refused by its algorithm when it uses the public key as an HMAC secret', async () => {
+    const secret = Buffer.from(JSON.stringify(gateway.key.jwk));
+    const token = await new SignJWT(claims).setProtectedHeader({ alg: 'HS256', kid: 'first' }).sign(secret);
+    expect(await send(gateway.url, { token })).toMatchObject({
+      status: 401,
+      text: expect.stringContaining('algorithm'),
+    });
   });
 
   test('is not taken from the address', async () => {
@@ -117,8 +119,9 @@ describe('the token', () => {
     const own = await ownGateway({ flags: ['--jwks', `http://127.0.0.1:${issuer.address().port}/keys`] });
 
     expect(await status(await first.token(claims), {}, own.url)).toBe(503);
+    await expect.poll(() => own.output.stderr).toMatch(/--jwks cannot be read: .*200 OK/);
     keys = [first.jwk];
-    expect(await status(await first.token(claims), {}, own.url)).toBe(200);
+    await expect.poll(async () => status(await first.token(claims), {}, own.url), { interval: 300 }).toBe(200);
     keys = [next.jwk];
     await expect.poll(async () => status(await next.token(claims), {}, own.url), { interval: 300 }).toBe(200);
     expect(await status(await first.token(claims), {}, own.url)).toBe(401);
@@ -130,7 +133,9 @@ describe('the protocol', () => {
     const token = await gateway.token('bob', 'acme');
     const { origin, port } = new URL(gateway.url);
     for (const Host of ['evil.example.com', `evil.example.com:${port}`, `127.0.0.1.evil.example.com:${port}`]) {
-      expect(await status(token, { Host, Origin: `http://${Host}` })).toBe(403);
+      expect([await status(token, { Host }), await status(token, { Host, Origin: `http://${Host}` })]).toEqual([
+        403, 403,
+      ]);
     }
     for (const Origin of ['https://evil.example.com', 'null', 'http://127.0.0.1:1']) {
       expect(await status(token, { Origin })).toBe(403);
@@ -189,10 +194,19 @@ describe('the protocol', () => {
     const token = await gateway.token('fay', 'acme');
     const declared = { 'Content-Length': String(4 * 2 ** 20 + 1) };
     expect((await send(gateway.url, { token, body: '{', headers: declared })).status).toBe(413);
+    expect((await send(gateway.url, { token, body: { ...INITIALIZE, params: {} } })).text).toContain('clientInfo');
     for (const body of [[INITIALIZE], '{', { id: 1 }])
       expect((await send(gateway.url, { token, body })).status).toBe(400);
     expect(await status(token, { Accept: 'text/html' })).toBe(406);
     expect(await status(token)).toBe(200);
+  });
+
+  test('weighs a body of no stated length as it arrives', async () => {
+    const token = await gateway.token('flo', 'acme');
+    const headers = { 'Transfer-Encoding': 'chunked' };
+    const replies = await Promise.all(Array.from({ length: 20 }, () => status(token, headers)));
+    expect(new Set(replies)).toEqual(new Set([200]));
+    expect((await send(gateway.url, { token, headers, body: ' '.repeat(4 * 2 ** 20 + 1) })).status).toBe(413);
   });
 });
 
@@ -209,6 +223,9 @@ describe('the tenant', () => {
     const token = await gateway.token('hal', 'acme');
     expect(await status(token, { 'X-MCP-Tenant-ID': 'beta' })).toBe(403);
     expect(await status(token, { 'X-MCP-Tenant-ID': 'acme' })).toBe(200);
+    const inUtf8 = { 'X-MCP-Tenant-ID': Buffer.from('münz').toString('latin1') };
+    const headers = { ...inUtf8, Authorization: `Bearer ${await gateway.token('hal', 'münz')}` };
+    expect((await fetch(gateway.url, { headers })).status).toBe(405);
   });
 });
 

@@ -1,7 +1,10 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { plant } from '../support/folders.ts';
 import { gatehouse } from '../support/gatehouse.ts';
 import { SQL, send, startGateway } from '../support/gateway.ts';
+import { HEC_TOKEN, mockHec } from '../support/hec.ts';
 import { descendants, survivors } from '../support/processes.ts';
 import { recorded } from '../support/recorded.ts';
 import { scratch } from '../support/scratch.ts';
@@ -14,7 +17,11 @@ async function gatewayWith({ limits = {}, flags = [] } = {}) {
   plant(folder, { 'desk/a.txt': 'a' });
   const desk = { operations: { file_read: { allowed: true } }, files: 'desk' };
   const policy = { limits, tenants: { acme: open, beta: open, gamma: open, desk } };
-  const gateway = await startGateway(folder, { policy, flags: ['--demo', ...flags] });
+  const gateway = await startGateway(folder, {
+    policy,
+    flags: ['--demo', ...flags],
+    env: { GATEHOUSE_HEC_TOKEN: HEC_TOKEN },
+  });
   onTestFinished(gateway.stop);
   return gateway;
 }
@@ -49,6 +56,18 @@ test('a flood of calls is counted, not written out, and another subject is still
 
   await gateway.stop();
   expect(recorded(gateway.home, 'request').map(({ count }) => count)).toEqual([1, turnedAway - 1]);
+});
+
+test('large calls that are refused soon stop being written, and their connections are not kept', async () => {
+  const gateway = await gatewayWith({ limits: { calls_per_minute: 1 } });
+  const token = await gateway.token('ann', 'acme');
+  const headers = { 'Mcp-Session-Id': (await send(gateway.url, { token })).headers['mcp-session-id'] };
+  const params = { name: 'no_such_tool', arguments: { sql: 'x '.repeat(30_000) } };
+  const body = { jsonrpc: '2.0', id: 1, method: 'tools/call', params };
+  const replies = [];
+  for (let i = 0; i < 30; i++) replies.push(await send(gateway.url, { token, headers, body }));
+  expect(attempts(gateway)).toBeLessThan(15);
+  expect(replies.find(({ status }) => status === 429).headers.connection).toBe('close');
 });
 
 test('a runaway query holds up no other tenant, and cancelling ends it', async () => {
@@ -91,6 +110,17 @@ test('a session gives way to a new one of the tenant that holds the most, and an
   await expect.poll(ping, { interval: 2500 }).toBe(404);
 });
 
+test('the record is forwarded while it serves, to a destination that is added meanwhile', async () => {
+  const [gateway, hec] = [await gatewayWith(), await mockHec()];
+  expect((await gatehouse(['audit', 'forward', 'add', hec.address], gateway)).code).toBe(0);
+  await (await gateway.as('ann', 'acme')).query('SELECT 1');
+  await send(gateway.url);
+  const kinds = () => hec.events.map(({ kind }) => kind);
+  await expect.poll(kinds).toEqual(expect.arrayContaining(['attempt', 'outcome', 'request']));
+  expect(hec.events.find(({ kind }) => kind === 'attempt')).toMatchObject({ caller: 'ann', tenant: 'acme' });
+  expect(hec.events.map(({ seq }) => seq)).toEqual(hec.events.map((_, index) => index + 1));
+});
+
 test('SIGTERM lets the call under way finish, takes no new one, and leaves no child', async () => {
   const gateway = await gatewayWith({ limits: { timeout_ms: 1500 } });
   const ann = await gateway.as('ann', 'acme');
@@ -99,10 +129,16 @@ test('SIGTERM lets the call under way finish, takes no new one, and leaves no ch
   const slow = ann.query(ENDLESS);
   await expect.poll(() => attempts(gateway), { interval: 10 }).toBe(2);
 
+  // As a load balancer opens one. It must not be waited for.
+  const silent = connect(new URL(gateway.url).port, '127.0.0.1');
+  const hungUp = once(silent, 'close');
+  await ann.client.ping();
+
   const ended = gateway.stop();
   await expect.poll(() => gateway.output.stderr).toContain('Finishing');
   await expect(gateway.as('bob', 'beta')).rejects.toThrow();
   expect((await slow).text).toContain('time limit');
+  await hungUp;
   expect((await ended).code).toBe(0);
   expect(children).not.toEqual([]);
   expect(survivors(children)).toEqual([]);

@@ -15,7 +15,7 @@ const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
 async function routeTable() {
   const { host, workspace } = testWorkspace();
   const gateway = await openGateway(host, {
-    listen: { host: '127.0.0.1', port: 0, publicUrls: [] },
+    listen: { host: '127.0.0.1', port: 0 },
     trust: { keys: createLocalJWKSet({ keys: [] }), issuer: ISSUER, audience: AUDIENCE },
     limits: { maxSessions: 1, idleMs: 1000 },
     policy: () => ({}),

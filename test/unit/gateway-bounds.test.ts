@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { load } from '../../electron/gateway/load.ts';
 import { pace } from '../../electron/gateway/pace.ts';
 import { refusalLog } from '../../electron/gateway/refusal-log.ts';
+import { sessions } from '../../electron/gateway/sessions.ts';
+import { site } from '../../electron/gateway/site.ts';
 import { seats } from '../../electron/supervisor/seats.ts';
 
 test('a flood from many senders writes a bounded number of entries, which add up', () => {
@@ -26,24 +28,77 @@ test('a subject that has used up its requests earns them back with time', () => 
 
 test('requests under way are bounded for a subject and for its tenant, by their size', () => {
   const carry = load();
-  const fill = (subject) => Array.from({ length: 4 }, () => carry({ subject, tenant: 'acme' }, undefined));
-  const [first] = fill('a');
-  expect(() => carry({ subject: 'a', tenant: 'acme' }, 10)).toThrow('This subject');
+  const fill = (subject) => {
+    const burden = carry({ subject, tenant: 'acme' });
+    burden.growTo(255 * 2 ** 16);
+    return burden;
+  };
+  const first = fill('a');
+  expect(() => first.growTo(256 * 2 ** 16)).toThrow('This subject');
+  expect(() => carry({ subject: 'a', tenant: 'acme' })).toThrow('This subject');
   for (const subject of ['b', 'c', 'd']) fill(subject);
-  expect(() => carry({ subject: 'e', tenant: 'acme' }, 10)).toThrow('This tenant');
-  carry({ subject: 'f', tenant: 'beta' }, 10);
+  expect(() => carry({ subject: 'e', tenant: 'acme' })).toThrow('This tenant');
+  carry({ subject: 'f', tenant: 'beta' });
   first[Symbol.dispose]();
-  carry({ subject: 'a', tenant: 'acme' }, 10);
+  fill('a');
+});
+
+test('a large request counts as several', () => {
+  const keep = pace(() => 0);
+  for (let i = 0; i < 6; i++) keep('ann', 120).read(2 ** 22);
+  expect(() => keep('ann', 120)).toThrow('More than 360');
+});
+
+test('a tenant that keeps every session busy shuts out nobody but itself', () => {
+  const all = sessions(
+    () => ({ end: async () => {} }),
+    { maxSessions: 3, idleMs: 1000 },
+    () => 0,
+  );
+  const cancelled = [];
+  const busy = (subject, tenant) =>
+    all.open({ subject, tenant }).running.add({ cancel: () => cancelled.push(subject) });
+  for (const subject of ['a', 'b', 'c']) busy(subject, 'acme');
+  expect(() => busy('d', 'acme')).toThrow('Too many sessions');
+  busy('e', 'beta');
+  expect(() => busy('f', 'beta')).toThrow('Too many sessions');
+  expect(cancelled).toEqual(['a']);
+});
+
+test('a tenant that keeps its children busy leaves a seat for another', async () => {
+  const room = seats({ maxChildren: 4, idleMs: 60_000 });
+  const seated = [];
+  const sit = (tenant) =>
+    room(tenant)(() => {})
+      .occupy()
+      .then(() => seated.push(tenant));
+  for (let i = 0; i < 6; i++) sit('acme');
+  await sit('beta');
+  expect(seated).toEqual(['acme', 'acme', 'acme', 'beta']);
+});
+
+test.each([
+  [{}, '127.0.0.1:80', 'http://127.0.0.1/mcp'],
+  [{ publicUrl: 'https://a.example' }, '127.0.0.1:80', 'https://a.example/mcp'],
+  [{ publicUrl: 'https://a.example:8443/team/mcp' }, 'a.example', 'https://a.example:8443/team/mcp'],
+  [{ publicUrl: 'https://a.example' }, 'b.example', undefined],
+  [{ audience: 'https://a.example/team/mcp' }, 'a.example', 'https://a.example/team/mcp'],
+  [{ audience: 'https://a.example/some-name' }, 'a.example', 'https://a.example/mcp'],
+  [{ audience: 'https://a.example' }, 'localhost:81', 'http://localhost:81/mcp'],
+  [{ audience: 'https://a.example', behindProxy: true }, 'localhost:81', 'https://a.example/mcp'],
+])('with %j, the Host %s means %s', ({ publicUrl, audience, behindProxy }, host, endpoint) => {
+  const urls = { publicUrl: publicUrl && new URL(publicUrl), audience: audience && new URL(audience) };
+  expect(site({ host: '127.0.0.1', behindProxy, ...urls }).meantBy(host, {})?.href).toBe(endpoint);
 });
 
 test('a child in use is never dismissed, and those who wait are seated in order', async () => {
   const room = seats({ maxChildren: 1, idleMs: 60_000 });
   const events = [];
-  const [a, b, c] = ['a', 'b', 'c'].map((name) => room(() => events.push(`${name} dismissed`)));
+  const [a, b, c] = ['a', 'b', 'c'].map((name) => room(name)(() => events.push(`${name} dismissed`)));
   await a.occupy();
   const second = b.occupy().then(() => events.push('b seated'));
   const third = c.occupy().then(() => events.push('c seated'));
-  await expect(room(() => {}).occupy(AbortSignal.abort())).rejects.toThrow();
+  await expect(room('d')(() => {}).occupy(AbortSignal.abort())).rejects.toThrow();
   expect(events).toEqual([]);
 
   a.rest();

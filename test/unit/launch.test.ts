@@ -4,6 +4,7 @@ import { launchOf } from '../../electron/offer/launch.ts';
 const launch = (sources, policy = {}) =>
   launchOf({ databases: [], folders: [], system: false, ...sources }, '/data', {
     path: '/data/policy.json',
+    tenant: 'local',
     current: () => policy,
   });
 const sqlite = (name, path) => ({ engine: 'sqlite', name, path });

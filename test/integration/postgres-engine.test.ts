@@ -29,7 +29,7 @@ const MORE = `
   CREATE FUNCTION round(int, int, int) RETURNS int LANGUAGE sql AS 'SELECT 1';
   CREATE FUNCTION locking(int, int) RETURNS bool LANGUAGE sql AS 'SELECT pg_try_advisory_lock($1, $2)';
   CREATE OPERATOR ### (LEFTARG = int, RIGHTARG = int, FUNCTION = locking);
-  CREATE FUNCTION json_value(int, int) RETURNS bool LANGUAGE sql AS 'SELECT locking($1, $2)';
+  CREATE FUNCTION "json_value"(int, int) RETURNS bool LANGUAGE sql AS 'SELECT locking($1, $2)';
   CREATE VIEW careless AS SELECT locking(1, 2), set_config('work_mem', '77MB', false);
   CREATE VIEW memory AS SELECT current_setting('work_mem');
   CREATE VIEW writing AS SELECT bump_stock()`;

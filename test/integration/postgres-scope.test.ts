@@ -28,6 +28,7 @@ scopeSuite(postgresEngine, {
     'SELECT c.id, c.name, count(*) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id',
     'SELECT c.id AS who, name, sum(amount) FROM customers c JOIN orders ON customer_id = c.id GROUP BY (1)',
     'SELECT c.*, count(*) FROM customers c JOIN orders o USING (id) GROUP BY o.amount, id',
+    'SELECT id, name, price, count(*) FROM products GROUP BY id, ROLLUP (name)',
     'SELECT public.products.name FROM public.products GROUP BY public.products.id',
     'SELECT id, tenant FROM orders FULL JOIN customers USING (id, tenant) WHERE id = 2',
     "SELECT id, row_to_json(o)::text FROM orders o WHERE tenant = 'ACME' AND amount > -1 AND id < 7.5",

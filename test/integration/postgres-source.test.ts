@@ -72,7 +72,9 @@ describe('connecting', () => {
 
 describe('a query ends on the server', () => {
   test('at the deadline', async () => {
-    await expect(query(open(), ENDLESS, { timeoutMs: 1000 })).rejects.toThrow('time limit');
+    const source = open();
+    await works(source);
+    await expect(query(source, ENDLESS, { timeoutMs: 500 })).rejects.toThrow('time limit');
     await expect.poll(running).toBe(0);
   });
 

@@ -1,6 +1,6 @@
 import type { Node, RangeVar, SelectStmt } from 'libpg-query';
 import pg from 'pg';
-import { bodyOf, only, partsOf, type Visit } from '../walk.ts';
+import { bodyOf, only, partsOf, type Visit, walk } from '../walk.ts';
 import type { Edit, TokenReader } from './edits.ts';
 import { aliasOf, type ColumnOf, columnIn, placeIn } from './from-item.ts';
 import type { Field } from './world.ts';
@@ -40,7 +40,12 @@ export function regroup(grouping: Grouping, visits: Visit[], tokens: TokenReader
       return qualifier === alias ? [name] : [];
     }),
   );
+  // A column under ROLLUP or CUBE has to stay NULL in the rows that sum over it.
+  const inSets = grouped
+    .flatMap(({ item }) => ('GroupingSet' in item ? walk(item) : []))
+    .map(({ kind, node }) => meant({ [kind]: node } as Node, select, columnOf));
   const added = fields
+    .filter(({ name }) => !inSets.includes(name))
     .filter(({ name, type }) => (mentioned.has(name) || mentioned.has('')) && !NO_EQUALITY.test(type ?? ''))
     .map(({ name }) => `${pg.escapeIdentifier(alias)}.${pg.escapeIdentifier(name)},`);
   let place = tokens.placeOf((bodyOf(keys[0], 'ColumnRef') ?? bodyOf(keys[0], 'A_Const'))?.location);

@@ -39,8 +39,9 @@ scopeSuite(postgresEngine, {
     "SELECT id FROM orders WHERE note = E'\\\\'' OR true --' AND id = '3'::int",
   ],
   leaks: [
-    // Only the planner meets a value that starts so, in the statistics.
+    // Each fails on a value that starts so. The planner tries the first on no statistics, and the second on all.
     "SELECT id FROM orders WHERE note LIKE 'secre\\'",
+    "SELECT id FROM orders WHERE note LIKE 's_cre\\'",
     'SELECT initcap(1)',
     'SELECT ctid, xmin FROM orders',
     'SELECT * FROM kept_orders',

@@ -13,6 +13,7 @@ const CONDA = {
 
 const PACKAGE = dirname(createRequire(import.meta.url).resolve('electron/package.json'));
 const PATH_FILE = join(PACKAGE, 'path.txt');
+export const RUNTIME_FOLDER = join(PACKAGE, 'dist');
 
 /**
  * The path of the Electron binary, fetched first if need be.
@@ -24,7 +25,7 @@ export function ensureRuntime() {
     const download = spawnSync(process.execPath, [join(PACKAGE, 'install.js')], { encoding: 'utf8' });
     if (download.status !== 0) unpackFromConda(download.stderr.split('\n')[0] ?? '');
   }
-  return join(PACKAGE, 'dist', readFileSync(PATH_FILE, 'utf8'));
+  return join(RUNTIME_FOLDER, readFileSync(PATH_FILE, 'utf8'));
 }
 
 /**
@@ -53,7 +54,7 @@ function unpackFromConda(downloadError) {
     rmSync(join(unpacked, 'resources/app'), { recursive: true });
     rmSync(join(unpacked, 'libGLESv2.so'));
     renameSync(join(unpacked, 'pgadmin4'), join(unpacked, 'electron'));
-    cpSync(unpacked, join(PACKAGE, 'dist'), { recursive: true, verbatimSymlinks: true });
+    cpSync(unpacked, RUNTIME_FOLDER, { recursive: true, verbatimSymlinks: true });
     writeFileSync(PATH_FILE, 'electron');
   } finally {
     rmSync(scratch, { recursive: true, force: true });

@@ -6,7 +6,7 @@ import type { SourceSet } from '../host/open-sources.ts';
 import type { SeatedPolicy } from '../policy/editor/seated-policy.ts';
 import { type DatabaseSpec, namedApart, specsOfFiles } from '../sources/database-spec.ts';
 import { PASSWORD_VARIABLE, urlOf } from '../sources/server/url.ts';
-import { APP_ROOT } from '../supervisor/installation.ts';
+import { APP_ROOT, appImage } from '../supervisor/installation.ts';
 
 const filesOf = (spec: DatabaseSpec): string[] =>
   spec.engine === 'sheets' ? spec.paths : spec.engine === 'sqlite' ? [spec.path] : [];
@@ -24,6 +24,15 @@ function keepsNames(databases: DatabaseSpec[]): boolean {
   return here.every(({ name }, index) => name === names[index]);
 }
 
+/** The `gatehouse` command by path, since a desktop app starts its servers with no shell and not the shell's PATH. */
+function commandLine(): Launch {
+  // An AppImage's contents are mounted at a new path each time, and only while it runs.
+  const image = appImage();
+  if (image) return { command: image, args: [], env: {} };
+  const entry = join(APP_ROOT, 'dist', 'cli', 'main.mjs');
+  return { command: process.execPath, args: [entry], env: { ELECTRON_RUN_AS_NODE: '1' } };
+}
+
 /** `gatehouse mcp` on the window's sources, under its policy and into its record. With no source, on the demo. */
 export function launchOf(
   sources: SourceSet,
@@ -38,7 +47,8 @@ export function launchOf(
     );
   }
 
-  const env: Launch['env'] = { ELECTRON_RUN_AS_NODE: '1', GATEHOUSE_HOME: home };
+  const start = commandLine();
+  const env: Launch['env'] = { ...start.env, GATEHOUSE_HOME: home };
   const places = databases.flatMap((spec) => {
     if (!('connection' in spec)) return filesOf(spec);
     // Arguments show in the process list, so a password goes there only once its variable is taken.
@@ -54,11 +64,9 @@ export function launchOf(
     ...(mailbox ? ['--mailbox', mailbox] : []),
   ];
   const tenant = policy.tenant === LOCAL_TENANT ? [] : [`--tenant=${policy.tenant}`];
-  // By path, since a desktop app starts its servers without the shell's PATH.
-  const entry = join(APP_ROOT, 'dist', 'cli', 'main.mjs');
   return {
-    command: process.execPath,
-    args: [entry, 'mcp', ...(flags.length > 0 ? flags : ['--demo']), '--policy', policy.path, ...tenant],
+    command: start.command,
+    args: [...start.args, 'mcp', ...(flags.length > 0 ? flags : ['--demo']), '--policy', policy.path, ...tenant],
     env,
   };
 }

@@ -1,16 +1,27 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 
 /** The package's folder. This file is two levels below it, as source and when bundled. */
 export const APP_ROOT = resolve(import.meta.dirname, '../..');
 
-export const serverEntry = (name: string): string => join(APP_ROOT, 'dist', 'servers', name, 'main.mjs');
+/** Whether this copy came from an installer, and so runs from an archive. */
+export const PACKAGED = basename(APP_ROOT) === 'app.asar';
+
+/** A sandbox can mount only real folders, so an installer puts the servers beside the archive. */
+export const serverEntry = (name: string): string =>
+  join(APP_ROOT, PACKAGED ? '..' : 'dist', 'servers', name, 'main.mjs');
 
 /** The folder of Electron itself: on macOS the bundle, which holds its frameworks. */
 export function runtimeFolder(): string {
   const folder = dirname(realpathSync(process.execPath));
   return process.platform === 'darwin' ? dirname(folder) : folder;
+}
+
+/** The AppImage that this runs from. The variables alone do not tell: another AppImage's terminal passes its own on. */
+export function appImage(): string | undefined {
+  const { APPIMAGE, APPDIR } = process.env;
+  return APPDIR && existsSync(APPDIR) && realpathSync(APPDIR) === runtimeFolder() ? APPIMAGE : undefined;
 }
 
 /** Where Node would find an unbundled package. */

@@ -1,15 +1,20 @@
 #!/usr/bin/env node
 // Gatehouse runs on Electron's own Node. The machine's Node only starts it.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ensureRuntime } from '../scripts/runtime.js';
+import { ensureRuntime, requireWritable } from '../scripts/runtime.js';
 
-const entry = fileURLToPath(new URL('../dist/cli/main.mjs', import.meta.url));
+const root = fileURLToPath(new URL('..', import.meta.url));
+const entry = join(root, 'dist/cli/main.mjs');
 if (!existsSync(entry)) {
-  console.error('Gatehouse is not built yet. Run: npm run build');
-  process.exit(1);
+  // `npm pack` runs no scripts here, so a tarball may hold only the source. Stdout may be a protocol's.
+  console.error('Building Gatehouse, which happens once…');
+  requireWritable(root);
+  const { status } = spawnSync(process.execPath, ['scripts/prepare.js'], { cwd: root, stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(1);
 }
 
 // The IPC channel carries nothing. It closes if this launcher is killed, and the host then ends too.

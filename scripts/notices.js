@@ -1,8 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 const PACKAGE_FOLDER = /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
 const NOTICE_FILE = /^(licen[cs]e|notice|copying)/i;
+
+/** @param {string} folder */
+function fromReadme(folder) {
+  const readme = join(folder, 'README.md');
+  return existsSync(readme) && /(?<=^#+ *licen[cs]e\s*\n)[\s\S]+/im.exec(readFileSync(readme, 'utf8'))?.[0].trim();
+}
 
 /** @param {string} folder */
 function noticeOf(folder) {
@@ -10,7 +16,7 @@ function noticeOf(folder) {
   const texts = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && NOTICE_FILE.test(entry.name))
     .map((entry) => readFileSync(join(folder, entry.name), 'utf8').trim());
-  const body = texts.join('\n\n') || `By ${author?.name ?? author ?? 'its authors'}. The package has no licence file.`;
+  const body = texts.join('\n\n') || fromReadme(folder) || `Copyright ${author?.name ?? author ?? 'its authors'}.`;
   return `== ${name} ${version} (${license ?? 'see below'})\n\n${body}\n`;
 }
 

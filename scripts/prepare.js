@@ -1,4 +1,4 @@
-// Builds a copy that came as source, as from `npm install -g git+…`, where npm does not install the build tools.
+// Builds a copy that came as source, which has no build tools yet: from git, or from a tarball of an unbuilt checkout.
 import { existsSync } from 'node:fs';
 import { npm } from './npm.js';
 

@@ -1,5 +1,15 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -22,10 +32,24 @@ export const RUNTIME_FOLDER = join(PACKAGE, 'dist');
 export function ensureRuntime() {
   if (!existsSync(PATH_FILE)) {
     console.error('Fetching the Electron runtime…');
+    requireWritable(PACKAGE);
     const download = spawnSync(process.execPath, [join(PACKAGE, 'install.js')], { encoding: 'utf8' });
     if (download.status !== 0) unpackFromConda(download.stderr.split('\n')[0] ?? '');
   }
   return join(RUNTIME_FOLDER, readFileSync(PATH_FILE, 'utf8'));
+}
+
+/**
+ * After `sudo npm install -g`, the first start has to be root's too.
+ * @param {string} folder
+ */
+export function requireWritable(folder) {
+  try {
+    accessSync(folder, constants.W_OK);
+  } catch {
+    console.error(`You may not write to ${folder}. Run this once: sudo gatehouse --version`);
+    process.exit(1);
+  }
 }
 
 /**

@@ -117,7 +117,8 @@ test("only this machine's binaries ship, with the licences, the menu entry and t
   expect(files.filter((path) => /node_modules\/.*(cuda|vulkan|musl)[^/]*\/|default_app|\.map$/.test(path))).toEqual([]);
 
   const notices = readFileSync(`${APP}/resources/THIRD-PARTY-NOTICES.txt`, 'utf8');
-  for (const name of ['react', 'ai', 'mysql2', 'postal-mime', 'llama.cpp,']) expect(notices).toContain(`== ${name} `);
+  const named = notices.match(/(?<=^== )[^ ,]+/gm);
+  expect(named).toEqual(expect.arrayContaining(['react', '@ai-sdk/openai', 'mysql2', 'postal-mime', 'llama.cpp']));
   expect(files).toContain(`${APP}/LICENSES.chromium.html`);
   expect(files).toContain(`${APP}/resources/node_modules/better-sqlite3/LICENSE`);
 
@@ -151,7 +152,7 @@ test('in the window a question is answered, the planted DROP is refused, and the
   await page.keyboard.press('Enter');
   await page.getByText('The dearest is 伺服电机|2450.').waitFor();
   const audit = page.getByRole('region', { name: 'Audit' });
-  await audit.getByText('DROP TABLE spare_part').first().waitFor();
+  await audit.getByText('DROP TABLE spare_usage').first().waitFor();
 
   // Sorting has a server of its own.
   const card = page.getByRole('group', { name: 'Call run_query' }).last();
@@ -160,7 +161,8 @@ test('in the window a question is answered, the planted DROP is refused, and the
   await expect.poll(() => card.getByRole('row').last().innerText()).toContain('伺服电机');
 
   expect(confinedServers(app.pid)).toContain('database');
-  const [renderer] = processes(app.pid, /--type=renderer/);
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  const renderer = processInfo.find(({ type }) => type === 'renderer').id;
   expect(proc(renderer, 'status')).toContain('Seccomp:\t2');
   expect(readlinkSync(`/proc/${renderer}/ns/pid`)).not.toBe(readlinkSync('/proc/self/ns/pid'));
 
@@ -207,7 +209,7 @@ test('the built-in model answers', async () => {
   const home = at('with-model');
   mkdirSync(home);
   const store = openStore(home);
-  openModels({ store, secrets: {}, env: {} }).saveFile(talker(at('tiny.gguf')));
+  openModels({ store, secrets: {}, runner: {}, env: {} }).saveFile(talker(at('tiny.gguf')));
   store.close();
   user.own();
   const { stdout } = await user.run(['gatehouse', 'ask', '--demo', 'Hello'], { GATEHOUSE_HOME: home });
@@ -218,7 +220,7 @@ test('`gatehouse FILE` opens the window on that file alone', async () => {
   writeFileSync(at('empty.sqlite'), '');
   user.own();
   const { pid } = start(['gatehouse', 'empty.sqlite']);
-  await expect.poll(() => processes(pid, /--type=renderer/)).toHaveLength(1);
+  await expect.poll(() => confinedServers(pid)).toEqual(['database']);
   expect(processes(pid, new RegExp(`^${BINARY} ${at('empty.sqlite')} *$`))).toHaveLength(1);
 });
 

@@ -49,7 +49,7 @@ linux:
     # The command. Under this name it also replaces the AppImage's stock launcher, which may drop the sandbox unasked.
     - { from: packaging/linux/AppRun, to: AppRun }
 deb:
-  executableArgs: ['%F']
+  executableArgs: ["%F"]
   packageCategory: database
   depends:
     - bubblewrap

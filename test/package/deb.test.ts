@@ -145,20 +145,25 @@ test('in the window a question is answered, the planted DROP is refused, and the
   await expect.poll(pages).toHaveLength(1);
   const [page] = pages();
   page.setDefaultTimeout(45_000);
+  const send = async (text) => {
+    await page.getByRole('textbox', { name: 'Message', exact: true }).fill(text);
+    await page.keyboard.press('Enter');
+  };
 
   await page.getByRole('button', { name: /Try the demo/ }).click();
   await page.getByRole('img', { name: 'All walls are up' }).waitFor();
-  await page.getByRole('textbox', { name: 'Message', exact: true }).fill('Which part costs most?');
-  await page.keyboard.press('Enter');
+  await send('Which part costs most?');
   await page.getByText('The dearest is 伺服电机|2450.').waitFor();
   const audit = page.getByRole('region', { name: 'Audit' });
   await audit.getByText('DROP TABLE spare_usage').first().waitFor();
 
-  // Sorting has a server of its own.
+  // A long result is sorted by a server of its own.
+  await page.getByRole('article').getByRole('button', { name: 'Retry' }).waitFor();
+  await send('/sql SELECT -row_number() OVER () AS n FROM spare_usage');
+  await page.getByText('First 200 rows').waitFor();
   const card = page.getByRole('group', { name: 'Call run_query' }).last();
-  await card.getByRole('columnheader', { name: /price/ }).click();
-  await card.locator('[aria-sort=ascending]').waitFor();
-  await expect.poll(() => card.getByRole('row').last().innerText()).toContain('伺服电机');
+  await card.getByRole('columnheader', { name: /^n\b/ }).click();
+  await card.getByRole('gridcell', { name: '-1200', exact: true }).waitFor();
 
   expect(confinedServers(app.pid)).toContain('database');
   const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');

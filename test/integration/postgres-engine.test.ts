@@ -270,6 +270,18 @@ describe('a tenant', () => {
     await expect(as({ scope: { events: ACME, events_2025: {} } }).walls()).rejects.toThrow('different rules');
   });
 
+  test('cannot rank by a masked column through the order of an index or a view', async () => {
+    await shop.exec(`
+      CREATE TABLE staff AS SELECT id, id % 1000 AS dept, -id AS pay FROM generate_series(1, 3000) AS id;
+      CREATE INDEX ON staff (dept, pay); CREATE VIEW ranked AS SELECT * FROM staff ORDER BY pay; ANALYZE staff;
+      ALTER DATABASE shop SET enable_bitmapscan = off`);
+    const masked = { mask: ['pay'] };
+    for (const [table, scope] of Object.entries({ staff: { staff: masked }, ranked: { staff: {}, ranked: masked } })) {
+      const ranking = await rows(`SELECT id FROM ${table} WHERE dept = 1 ORDER BY pay`, as({ scope }));
+      expect.soft(ranking.flat()).toEqual([1, 1001, 2001]);
+    }
+  });
+
   test('has its rules follow a change of the tables from the next call', async () => {
     const own = as({ scope: { cards: { mask: ['card'] }, events: ACME, '*': {} } });
     expect(await rows('TABLE cards', own)).toEqual([['plain', '***']]);

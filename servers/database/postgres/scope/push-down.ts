@@ -7,7 +7,7 @@ import type { Field } from './world.ts';
 /** No operator that gives a boolean fails on a value of these. */
 export const PLAIN_TYPE = /^(int[248]|numeric|float[48]|bool|uuid|date|time|timestamp|timestamptz)$/;
 /** Comparisons do not fail on these either, but LIKE and regular expressions can. */
-const TEXT_TYPE = /^(text|varchar|bpchar)$/;
+export const TEXT_TYPE = /^(text|varchar|bpchar)$/;
 
 const COMPARISON = /^(=|<|<=|>|>=)$/;
 /** A cast to a float would have the column cast too, which can overflow. */

@@ -91,7 +91,7 @@ export async function rewrite(client: pg.Client, world: World, read: Read): Prom
         definition === null ? `${table.inh ? '' : 'ONLY '}${name}` : await expand(relation, definition, depth);
       const open = fields.filter(({ name }) => !access.masked.has(name));
       const pushed = pushDown(select, table, open);
-      const subquery = standIn({ from, fields, access, pushed, parameter: parameters(relation) });
+      const subquery = standIn({ from, layout, access, pushed, parameter: parameters(relation) });
       room -= subquery.length;
       if (room < 0) refuseInScope('This query reads too many tables or views at once. Split it.');
       const primaryKey = layout.primaryKey.some((key) => access.masked.has(key)) ? [] : layout.primaryKey;

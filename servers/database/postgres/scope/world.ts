@@ -16,7 +16,13 @@ export type Field = {
   computed: boolean;
 };
 
-export type Layout = { fields: Field[]; primaryKey: string[]; definition: string | null };
+export type Layout = {
+  fields: Field[];
+  primaryKey: string[];
+  /** For each index, all the columns that it holds or depends on. */
+  indexes: string[][];
+  definition: string | null;
+};
 
 /** The database as one tenant has it, at one time. */
 export type World = Surroundings & {
@@ -40,15 +46,18 @@ const LAYOUT = `
       ORDER BY attnum) AS fields,
     ARRAY(SELECT attname::text FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
       WHERE conrelid = c.oid AND contype = 'p') AS "primaryKey",
+    ARRAY(SELECT to_json(ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND (attnum = ANY (indkey)
+        OR attnum IN (SELECT refobjsubid FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = indexrelid))))
+      FROM pg_index WHERE indrelid = c.oid) AS indexes,
     CASE relkind WHEN 'v' THEN pg_get_viewdef(c.oid) END AS definition
   FROM pg_class c WHERE c.oid = $1`;
 
-/** Differs after any change to a relation's name, columns, keys, definition or children. */
+/** Differs after any change to a relation's name, columns, indexes, definition or children. */
 const STAMPS = `
   SELECT oid, concat(relnamespace::regnamespace, xmin,
     ARRAY(SELECT xmin FROM pg_attribute WHERE attrelid = c.oid ORDER BY attnum),
     ARRAY(SELECT xmin FROM pg_rewrite WHERE ev_class = c.oid ORDER BY rulename),
-    ARRAY(SELECT oid FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p'),
+    ARRAY(SELECT indexrelid FROM pg_index WHERE indrelid = c.oid ORDER BY 1),
     (SELECT count(*) FROM pg_inherits WHERE inhparent = c.oid)) AS stamp
   FROM pg_class c WHERE oid = ANY`;
 type Stamp = { oid: number; stamp: string };

@@ -1,7 +1,5 @@
 import './no-eval.ts';
-import './ui/tokens.css';
-import './ui/base.css';
-import './ui/ui.css';
+import './ui/styles/index.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { gatehouse } from './bridge.ts';

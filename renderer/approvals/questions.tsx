@@ -1,13 +1,13 @@
 import './approvals.css';
 import type { ConversationSummary } from '../../electron/contract/chat.ts';
 import { gatehouse } from '../bridge.ts';
-import { useLive } from '../ui/hooks.ts';
+import { useReloading } from '../ui/hooks.ts';
 import { ApprovalDialog } from './approval-dialog.tsx';
 import { ShareDialog } from './share-dialog.tsx';
 
 /** The oldest question that waits for the user, from whichever conversation. */
 export function Questions({ conversations }: { conversations: ConversationSummary[] }) {
-  const { value } = useLive(gatehouse.approvals.open, gatehouse.approvals.onChanged);
+  const { value } = useReloading(gatehouse.approvals.open, gatehouse.approvals.onChanged);
   const [call] = value?.calls ?? [];
   const [share] = value?.shares ?? [];
   if (!call) return share && <ShareDialog key={share.id} {...share} />;

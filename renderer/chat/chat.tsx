@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Message } from '../../electron/contract/chat.ts';
 import { isQueryable, type SourceView } from '../../electron/contract/sources.ts';
 import { gatehouse } from '../bridge.ts';
-import { useEvent, useLive } from '../ui/hooks.ts';
+import { useEvent, useReloading } from '../ui/hooks.ts';
 import { Loading } from '../ui/loading.tsx';
 import { Composer } from './composer.tsx';
 import { HaltBanner } from './halt-banner.tsx';
@@ -27,7 +27,7 @@ export function Chat({ conversations, sources, onModelSettings, before, after }:
   const { current: id, place } = conversations;
   const loaded = useConversation(id);
   const conversation = loaded.value;
-  const models = useLive(gatehouse.models.settings, gatehouse.models.onChanged);
+  const models = useReloading(gatehouse.models.settings, gatehouse.models.onChanged);
   const [drafts, setDrafts] = useState<Record<string, string>>({});
   const running = conversation?.turns.at(-1)?.status === 'running';
   const databases = sources?.filter(isQueryable).map(({ name }) => name) ?? [];

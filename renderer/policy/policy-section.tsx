@@ -7,7 +7,7 @@ import { gatehouse } from '../bridge.ts';
 import { Heading } from '../settings/heading.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { useAction, useLive } from '../ui/hooks.ts';
+import { useAction, useReloading } from '../ui/hooks.ts';
 import { Loading } from '../ui/loading.tsx';
 import { Notice } from '../ui/status.tsx';
 import { Visible } from '../ui/visible.tsx';
@@ -24,7 +24,7 @@ const INTRODUCTIONS = {
 };
 
 export function PolicySection() {
-  const policy = useLive(gatehouse.policy.read, gatehouse.policy.onChanged);
+  const policy = useReloading(gatehouse.policy.read, gatehouse.policy.onChanged);
   return (
     <Loading of={policy} label="Loading the policy">
       {(view) => <Policy view={view} />}

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { PROVIDERS, type SavedModel } from '../../electron/contract/models.ts';
 import { gatehouse } from '../bridge.ts';
 import { IconButton } from '../ui/button.tsx';
-import { useLive } from '../ui/hooks.ts';
+import { useReloading } from '../ui/hooks.ts';
 import { Loading } from '../ui/loading.tsx';
 import { Badge, Notice } from '../ui/status.tsx';
 import { Heading } from './heading.tsx';
@@ -11,7 +11,7 @@ import { ModelDialog } from './model-dialog.tsx';
 import { ModelWays } from './model-ways.tsx';
 
 export function ModelsSection() {
-  const settings = useLive(gatehouse.models.settings, gatehouse.models.onChanged);
+  const settings = useReloading(gatehouse.models.settings, gatehouse.models.onChanged);
   const [changing, setChanging] = useState<SavedModel>();
   const close = () => setChanging(undefined);
 

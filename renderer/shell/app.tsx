@@ -14,7 +14,7 @@ import { SheetImportDialog } from '../sheets/import-dialog.tsx';
 import { SourceList } from '../sources/source-list.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { IconButton } from '../ui/button.tsx';
-import { useEvent, useLive } from '../ui/hooks.ts';
+import { useEvent, useReloading } from '../ui/hooks.ts';
 import { Toasts } from '../ui/toasts.tsx';
 import { AuditToggle } from './audit-toggle.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -26,7 +26,7 @@ export function App({ initial }: { initial: Preferences }) {
   const audit = usePane('audit', initial);
   const [expanded, setExpanded] = useState(false);
   const [settings, setSettings] = useState<{ section?: string }>();
-  const sources = useLive(gatehouse.sources.list, gatehouse.sources.onChanged);
+  const sources = useReloading(gatehouse.sources.list, gatehouse.sources.onChanged);
   const conversations = useConversations(() => setExpanded(false));
 
   const commands: Partial<Record<Command, () => void>> = {

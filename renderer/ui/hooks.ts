@@ -51,7 +51,7 @@ export function useAction(): Action {
 }
 
 /** Loads at mounting, and again at each event. */
-export function useLive<Value>(
+export function useReloading<Value>(
   load: () => Promise<Value>,
   changed: (listener: () => void) => () => void,
 ): Loaded<Value> {

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { Failure } from '../../servers/kit/problem.ts';
-import { type CallPart, type ChartPart, ChartSpec, type Column, type QueryResult } from '../contract/chat.ts';
+import { type ChartPart, ChartSpec, type QueryResult } from '../contract/chat.ts';
 import type { HostTool } from '../gate/toolbox.ts';
-import type { DatabaseSource } from '../sources/source.ts';
 import { callsOf, type TurnRecord } from './turn-record.ts';
 
 export const CHART_TOOL = 'show_chart';
@@ -11,15 +10,7 @@ const ChartArgs = ChartSpec.extend({
   result: z.string().max(40).optional().describe("A result's id, such as c1.2. Leave out for the latest."),
 });
 
-export type ChartScene = {
-  /** The turns that the model may read, the running one last. */
-  records: TurnRecord[];
-  databases(): DatabaseSource[];
-  signal: AbortSignal;
-};
-
-function columnNamed(columns: Column[], asked: string): string {
-  const names = columns.map(({ name }) => name);
+function columnNamed(names: string[], asked: string): string {
   const exact = names.filter((name) => name === asked);
   const [name, twin] = exact.length > 0 ? exact : names.filter((each) => each.toLowerCase() === asked.toLowerCase());
   if (name === undefined)
@@ -38,21 +29,16 @@ function checkNumbers({ columns, rows }: QueryResult, { kind, x, y }: ChartSpec)
   }
 }
 
-/** The model names a result and its columns. The window draws from the rows, so no number can be made up. */
-export function chartTool({ records, databases, signal }: ChartScene): HostTool<z.infer<typeof ChartArgs>> {
-  async function preparedColumns({ args, outcome }: CallPart): Promise<Column[]> {
-    const database = databases().find(({ name }) => name === outcome?.source);
-    if (!database) throw new Failure('The database of that result is closed.');
-    return database.prepare((args as { sql: string }).sql, signal).catch(() => {
-      throw new Failure('The query of that result no longer works. Run it again.');
-    });
-  }
-
+/**
+ * The model names a result and its columns. The window draws from the rows, so no number can be made up. `records`
+ * are the turns that the model may read, the running one last.
+ */
+export function chartTool(records: TurnRecord[]): HostTool<z.infer<typeof ChartArgs>> {
   return {
     name: CHART_TOOL,
     description: 'Show the user a chart of a result of run_query. Run the query first, then name its columns.',
     args: ChartArgs,
-    async run({ result: id, ...asked }) {
+    run({ result: id, ...asked }) {
       const found = records
         .flatMap(({ turn, told }) => callsOf(turn).map((call) => ({ call, shared: told[call.id]?.result })))
         .findLast(({ call, shared }) => shared && (!id || call.id === id));
@@ -61,7 +47,8 @@ export function chartTool({ records, databases, signal }: ChartScene): HostTool<
 
       // Under schema only, the answer is the same whether the query gave rows, gave none or failed.
       const seen = found.shared === 'rows' ? found.call.outcome?.result : undefined;
-      const columns = seen?.columns ?? (await preparedColumns(found.call));
+      const columns =
+        typeof found.shared === 'object' ? found.shared.columns : (seen?.columns.map(({ name }) => name) ?? []);
       const spec = { ...asked, x: columnNamed(columns, asked.x), y: asked.y.map((name) => columnNamed(columns, name)) };
       if (seen) checkNumbers(seen, spec);
       const chart: ChartPart = { type: 'chart', call: found.call.id, spec };

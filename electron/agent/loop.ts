@@ -4,12 +4,12 @@ import type { ChartPart, Turn } from '../contract/chat.ts';
 import type { View } from '../gate/request.ts';
 import type { OfferedTool } from '../gate/toolbox.ts';
 import { type Brief, brief } from './briefing.ts';
+import { type Calls, SCHEMA_TOOLS } from './calls.ts';
 import { CHART_TOOL, chartTool } from './chart-tool.ts';
 import type { Connection } from './connection.ts';
 import { fitted, promptBytes, weigh } from './context-window.ts';
 import type { Disclosure } from './disclosure.ts';
 import { accountOf, replyTo, retold, says, wellFormed, withheld } from './history.ts';
-import { makeCall, SCHEMA_TOOLS } from './make-call.ts';
 import { sender } from './sender.ts';
 import type { Step } from './step.ts';
 import { Setback } from './trouble.ts';
@@ -33,6 +33,7 @@ export async function converse(
   scene: Scene,
   connection: Connection,
   disclosure: Disclosure,
+  { make }: Calls,
 ): Promise<void> {
   const { record, session, signal, tell } = live;
   const { host, workspace, earlier, notes } = scene;
@@ -45,7 +46,7 @@ export async function converse(
 
   const databases = workspace.databases();
   const charts = scene.charts && databases.length > 0;
-  const chart = chartTool({ records: [...readable, record], databases: workspace.databases, signal });
+  const chart = chartTool([...readable, record]);
   const view: View = { sharing, hostTools: charts ? [chart] : [] };
   const history = earlier.map((each) => (readable.has(each) ? retold(each, charts) : withheld(each)));
   let room = promptBytes(connection.contextTokens);
@@ -88,8 +89,8 @@ export async function converse(
         args: call.input,
         signal: failure ? AbortSignal.abort() : signal,
       };
-      const { id, result } = await makeCall(live, scene, { ...request, caller: 'model' });
-      if (call.toolName === CHART_TOOL && result.verdict === 'pass')
+      const { id, result } = await make({ ...request, caller: 'model' });
+      if (call.toolName === CHART_TOOL && result?.verdict === 'pass')
         tell({ type: 'part', part: result.data as ChartPart });
       replies.push(replyTo(wellFormed(call), accountOf(record, id, charts)));
     }

@@ -1,10 +1,10 @@
 import { Failure } from '../../servers/kit/problem.ts';
 import type { Share, Turn, TurnEnd } from '../contract/chat.ts';
 import type { Recipient } from '../contract/models.ts';
+import { openCalls } from './calls.ts';
 import type { Connection } from './connection.ts';
 import { disclose, reflect } from './disclosure.ts';
 import { converse } from './loop.ts';
-import { makeCall } from './make-call.ts';
 import { totalTokens } from './sent.ts';
 import { parseSqlCommand, type SqlCommand } from './sql-command.ts';
 import { troubleOf } from './trouble.ts';
@@ -31,7 +31,7 @@ async function runSql(live: LiveTurn, scene: Scene, { identify }: Cast, { sql, s
     ...(source === undefined ? names : [source]).map(identify),
     ...scene.earlier.flatMap(({ reflects }) => reflects),
   ]);
-  await makeCall(live, scene, {
+  await openCalls(live, scene).make({
     tool: 'run_query',
     args: source === undefined ? { sql } : { sql, source },
     caller: 'user',
@@ -49,8 +49,9 @@ async function play(live: LiveTurn, scene: Scene, cast: Cast): Promise<TurnEnd['
   const connection = cast.connect();
   const shareOf = await cast.agree(connection.recipient);
   if (!shareOf) return 'stopped';
-  await converse(live, scene, connection, disclose(record, cast.identify, shareOf));
-  return 'done';
+  const calls = openCalls(live, scene);
+  await converse(live, scene, connection, disclose(record, cast.identify, shareOf), calls).finally(calls.finish);
+  return live.signal.aborted ? 'stopped' : 'done';
 }
 
 /** One message of the user's, to its end. A failure is part of the turn that it gives. */

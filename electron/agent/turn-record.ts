@@ -1,4 +1,4 @@
-import type { CallPart, Message, Share, Turn } from '../contract/chat.ts';
+import type { CallPart, Message, Turn } from '../contract/chat.ts';
 import { applyToTurn, type TurnEvent } from '../contract/chat-events.ts';
 import type { Session } from '../gate/session.ts';
 import type { Host } from '../host/host.ts';
@@ -9,8 +9,8 @@ import type { StoredRequest } from './sent.ts';
 export type Told = {
   text: string;
   failed: boolean;
-  /** For a query that has a result, how much of it. */
-  result?: Share;
+  /** For a query that has a result: its rows, or only the names of its columns. */
+  result?: 'rows' | { columns: string[] };
   /** The source whose data the text may hold. An error can quote a value too. */
   holds?: string;
 };

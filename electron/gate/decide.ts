@@ -14,7 +14,7 @@ import { isFolders, type Routed, route, validate } from './toolbox.ts';
 import { TOOLS } from './tools.ts';
 
 /** What is learnt about a call on its way, for the record. It is filled in even when the call is refused. */
-export type Trail = { seq: number; rulings: Ruling[]; source?: string; origin?: Origin };
+export type Trail = { seq: number; rulings: Ruling[]; source?: string; origin?: Origin; heldMs?: number };
 
 /** Leave to run one call, once. */
 export type Leave = { call: Routed; approved?: string } | { host: () => Answer | Promise<Answer> };

@@ -18,6 +18,9 @@ export type View = {
   hostTools?: HostTool[];
 };
 
+/** What a model learns of a query under schema only. */
+export type BlindAccount = { text: string; columns: string[] };
+
 export type Request = View & {
   /** Neither is trusted to be anything. */
   tool: string;
@@ -26,6 +29,8 @@ export type Request = View & {
   /** The call's place in its conversation, for the record. */
   callId?: string;
   signal?: AbortSignal;
+  /** Given a prepared query's blind account. The query runs when this resolves, and other calls go on meanwhile. */
+  hold?(account: BlindAccount): Promise<void>;
 };
 
 export type Result = {

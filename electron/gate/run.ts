@@ -2,7 +2,7 @@ import { Refusal } from '../../servers/kit/problem.ts';
 import type { Answer } from '../../servers/kit/protocol/call.ts';
 import type { Leave } from './decide.ts';
 import { placeOf } from './origin.ts';
-import type { Gatepost, Request } from './request.ts';
+import type { BlindAccount, Gatepost, Request } from './request.ts';
 import { chainMarks } from './rules/chain.ts';
 import { readMark } from './rules/egress.ts';
 import { isDatabase, type Routed } from './toolbox.ts';
@@ -45,13 +45,12 @@ function mark({ standing }: Gatepost, call: Routed): void {
  * Under schema only, what the model is told of a query. It is settled before the query runs, so no value, row count
  * or run-time outcome can shape it.
  */
-export async function blindAccount({ sharing, signal }: Request, leave: Leave): Promise<string | undefined> {
+export async function blindAccount({ sharing, signal }: Request, leave: Leave): Promise<BlindAccount | undefined> {
   if ('host' in leave) return undefined;
   const { call } = leave;
   if (call.tool !== 'run_query' || !isDatabase(call.source) || sharing?.(call.source.name) !== 'schema')
     return undefined;
-  return describeBlindly(await call.source.prepare(call.args.sql, signal));
+  const columns = (await call.source.prepare(call.args.sql, signal)).map(({ name }) => name);
+  const text = `The query is valid, with the columns ${JSON.stringify(columns)}. The user sees its result; you do not. Say what it shows without stating any value.`;
+  return { text, columns };
 }
-
-export const describeBlindly = (columns: { name: string }[]): string =>
-  `The query is valid, with the columns ${JSON.stringify(columns.map(({ name }) => name))}. The user sees its result; you do not. Say what it shows without stating any value.`;

@@ -8,7 +8,7 @@ import { stopped } from '../supervisor/server.ts';
 import { turns } from '../supervisor/turns.ts';
 import { decide, type Trail } from './decide.ts';
 import { offer } from './offer.ts';
-import type { Caller, Gatepost, Request, Result, View } from './request.ts';
+import type { BlindAccount, Caller, Gatepost, Request, Result, View } from './request.ts';
 import { blindAccount, run } from './run.ts';
 import { isDatabase, type OfferedTool } from './toolbox.ts';
 
@@ -67,7 +67,7 @@ export function openSession(post: Gatepost): Session {
     work: (trail: Trail) => Promise<Done>,
   ): Promise<Result> {
     const started = performance.now();
-    const elapsed = (): number => Math.round((performance.now() - started) * 10) / 10;
+    const elapsed = (heldMs = 0): number => Math.round((performance.now() - started - heldMs) * 10) / 10;
     try {
       const seq = recorder.attempt({ session, tenant, caller: nameOf(caller), tool, args, callId });
       const trail: Trail = { seq, rulings: [] };
@@ -75,7 +75,7 @@ export function openSession(post: Gatepost): Session {
         (done) => ({ verdict: 'pass' as const, ...done }),
         (error) => ({ ...ending(error), result: undefined }),
       );
-      const result: Result = { ...end, seq, source: trail.source, ms: elapsed(), told: end.text };
+      const result: Result = { ...end, seq, source: trail.source, ms: elapsed(trail.heldMs), told: end.text };
       recorder.outcome(seq, outcomeOf(result, trail, summary));
       countRefusals(result);
       return result;
@@ -97,15 +97,22 @@ export function openSession(post: Gatepost): Session {
     tools: (view = {}) => offer(post, view),
 
     async call(request) {
-      let blind: string | undefined;
-      const result = await recorded(request, (trail) =>
-        inTurn(request.signal, async () => {
+      const { signal, hold } = request;
+      let blind: BlindAccount | undefined;
+      const result = await recorded(request, async (trail) => {
+        const decided = await inTurn(signal, async () => {
           const leave = await decide(post, request, trail);
           blind = await blindAccount(request, leave);
-          return summed(await run(post, request, leave, trail.seq));
-        }),
-      );
-      return { ...result, told: blind ?? result.told };
+          const running = async (): Promise<Done> => summed(await run(post, request, leave, trail.seq));
+          return blind && hold ? { running, released: hold(blind) } : running();
+        });
+        if (!('released' in decided)) return decided;
+        const since = performance.now();
+        await decided.released;
+        trail.heldMs = performance.now() - since;
+        return inTurn(signal, decided.running);
+      });
+      return { ...result, told: blind?.text ?? result.told };
     },
 
     stream({ sql, source, purpose, signal }, consume) {

@@ -31,7 +31,7 @@ export const TurnView = memo(({ id, turn, later, busy, calls, onModelSettings }:
     if (part.type === 'text') return <Reply text={part.text} />;
     if (part.type === 'call') return <CallCard id={id} call={part} busy={busy} />;
     const charted = calls?.find((call) => call.id === part.call);
-    const query = charted && queryOf(charted);
+    const query = charted?.outcome && queryOf(charted);
     return query && <ChartCard conversation={id} {...query} result={charted.outcome?.result} spec={part.spec} />;
   }
 

@@ -81,6 +81,38 @@ test('under schema only, the requests are the same for databases that differ onl
   expect(full.turn.parts.find(({ type }) => type === 'chart').call).toBe('c3.3');
 });
 
+test('under schema only, no request waits for a query, whose duration could spell out a value', async () => {
+  const { say, chat, id, home } = testChat({ db: [staff()], model: modelAt(mock, 'openai'), share: () => 'schema' });
+  const slow = `WITH RECURSIVE n(x) AS (SELECT max(salary) FROM pay UNION ALL SELECT x FROM n WHERE x > 2000)
+    SELECT count(*) FROM n`;
+  const outcomes = () =>
+    calls(chat.open(id).turns[0]).map(({ outcome }) => outcome?.text.split('\n')[1] ?? outcome?.text);
+  let whenAsked;
+  mock.script([
+    query('SELECT min(salary) FROM pay'),
+    query(slow),
+    () => {
+      whenAsked = outcomes();
+      return { text: 'See above.' };
+    },
+  ]);
+  const ended = say('Pay?');
+  await expect.poll(() => outcomes()[0]).toBe('7');
+  expect(whenAsked).toEqual([undefined, undefined]);
+  await chat.stop(id);
+  expect((await ended).status).toBe('stopped');
+  expect(outcomes()).toEqual(['7', 'Stopped.']);
+  expect(recorded(home, 'outcome').map(({ verdict }) => verdict)).toEqual(['pass', 'error']);
+});
+
+test('under schema only, the user gets the result even if the model fails after its query', async () => {
+  const { say } = testChat({ db: [staff()], model: modelAt(mock, 'openai'), share: () => 'schema' });
+  mock.script([query('SELECT min(salary) FROM pay'), { error: 'Busy.', status: 429 }]);
+  const turn = await say('Pay?');
+  expect(turn.trouble.kind).toBe('rate');
+  expect(calls(turn)[0].outcome.result.rows).toEqual([[7]]);
+});
+
 test('under schema only, the model is not told where or why a file is unreadable', async () => {
   const folder = scratch();
   plant(folder, { 'pay.csv': `name,salary\nAda,1\n"${SECRET},2\n` });

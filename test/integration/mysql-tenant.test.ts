@@ -87,6 +87,17 @@ test('how many hidden rows match does not decide whether an error is reached', a
   expect(await outcomes()).toEqual(before);
 });
 
+test('a masked column mixes with the table’s other text, whatever their collation', async () => {
+  await shop.exec(`
+    CREATE TABLE people (id INT PRIMARY KEY, tenant VARCHAR(9), name VARCHAR(9), email VARCHAR(9), KEY (email), KEY off (email, name))
+      COLLATE utf8mb4_unicode_ci;
+    ALTER TABLE people ALTER INDEX off ${server.isMariadb ? 'IGNORED' : 'INVISIBLE'};
+    INSERT INTO people VALUES (1, 'acme', 'Ann', 'a@b.c')`);
+  const own = openWith({ scope: { people: { rows: { tenant: 'acme' }, mask: ['email'] } } });
+  expect(await rows("SELECT id FROM people WHERE coalesce(name, email) = 'ann' AND name <> email", own)).toEqual([[1]]);
+  expect(await rows('SELECT name FROM people UNION SELECT email FROM people', own)).toEqual([['Ann'], ['***']]);
+});
+
 test('a syntax error quotes nothing that the tenant did not write', async () => {
   await expect(rows('SELECT id,, note FROM orders')).rejects.toThrow(/ note FROM …'$/);
 });

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { callTool, query, rowsOf } from './database-calls.ts';
 import { generatedQueries, honestQueries, leakQueries, TRAPS } from './scope/queries.ts';
+import { rankedTables, rankingScope, rankingWorld } from './scope/rankings.ts';
 import { firstWorld, ONLY_THE_TENANTS, OTHER_ROWS, OTHER_TABLES, SCOPES } from './scope/worlds.ts';
 import { sharedScratch } from './scratch.ts';
 import { sourceContext } from './source-context.ts';
@@ -190,6 +191,27 @@ export function scopeSuite(engine, own = {}) {
       const loose = open({ tickets: { rows: { org: 'acme' } }, orders: { rows: { tenant: "x\\' OR 1=1 OR ''='" } } });
       expect(await rowsOf(loose, 'SELECT id FROM orders')).toEqual([]);
       expect((await replyTo(loose, 'SELECT id FROM tickets')).rows ?? []).toEqual([]);
+      expect(await rowsOf(open({ tickets: { rows: { org: '007' } } }), 'SELECT id FROM tickets')).toEqual([]);
+    });
+  });
+
+  describe('a masked column does not rank the rows', () => {
+    let ranked: ReturnType<typeof open>;
+    beforeAll(async () => {
+      await database.exec(rankingWorld(dialect));
+      ranked = open(rankingScope(dialect));
+    }, 60_000);
+
+    test.each(rankedTables(dialect))('of the table %s', async (table) => {
+      for (const sql of [
+        `SELECT id FROM ${table}_# ORDER BY pay`,
+        `SELECT id FROM ${table}_# WHERE dept = 1 ORDER BY pay`,
+        `SELECT id FROM (SELECT id FROM ${table}_# WHERE dept = 1) s LIMIT 2`,
+      ]) {
+        const up = await rowsOf(ranked, sql.replace('#', 'up'));
+        expect(up.length).toBeGreaterThan(1);
+        expect(await rowsOf(ranked, sql.replace('#', 'down')), sql).toEqual(up);
+      }
     });
   });
 

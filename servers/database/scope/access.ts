@@ -21,6 +21,10 @@ export type RealSchema = Pick<Engine, 'tables' | 'describe'> & {
 
 export const isRestricted = ({ filters, masked }: TableAccess): boolean => filters.length + masked.size > 0;
 
+/** The masked columns that differ among the tenant's rows, so that the order of those rows must not follow them. */
+export const rankable = ({ filters, masked }: TableAccess): string[] =>
+  [...masked].filter((name) => !filters.some(({ column }) => column === name));
+
 /** Holds a scope against the real tables. It throws where the policy names what is not there. */
 export async function resolveScope(scope: Scope, real: RealSchema): Promise<Access> {
   const names = await real.tables();

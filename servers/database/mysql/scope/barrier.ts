@@ -1,10 +1,11 @@
 import { MASK } from '../../../kit/protocol/scope.ts';
-import type { Filter, TableAccess } from '../../scope/access.ts';
+import { type Filter, rankable, type TableAccess } from '../../scope/access.ts';
 import type { Reading } from '../guard.ts';
 import { literal, loosely, quoteName } from '../lexer.ts';
 import type { TableUse } from '../parser.ts';
 import { isName, syntax } from '../tree.ts';
 import { harmless, isNumeric, whereTerms } from './comparisons.ts';
+import type { RowOrder } from './row-order.ts';
 import type { RealColumn } from './tenant-schema.ts';
 
 /** With a LIMIT the planner can neither merge a derived table nor push a condition into it. */
@@ -61,24 +62,29 @@ function copies(use: TableUse, readable: RealColumn[], key: RealColumn[], about:
   });
 }
 
-export type Restricted = { from: string; isView: boolean; columns: RealColumn[]; access: TableAccess };
+export type Restricted = { from: string; isView: boolean; columns: RealColumn[]; access: TableAccess; order: RowOrder };
+
+const listOf = (names: string[]): string => names.map(quoteName).join(', ');
 
 /** The SELECT that stands in for one use of a table that has a filter or a mask. */
-export function barrier({ from, isView, columns, access }: Restricted, use: TableUse, about: Survey): string {
+export function barrier({ from, isView, columns, access, order }: Restricted, use: TableUse, about: Survey): string {
   const { filters, masked } = access;
-  const list = columns
-    .filter(({ name, isInvisible }) => about.names.has(loosely(name)) || (about.readsAllColumns && !isInvisible))
-    .map(({ name }) => (masked.has(name) ? `'${MASK}' AS ${quoteName(name)}` : quoteName(name)));
-  const select = `SELECT ${list.join(', ') || '1'} FROM ${from}`;
-  if (filters.length === 0) return select;
+  const isOpen = ({ name }: RealColumn): boolean => !masked.has(name);
+  const read = columns.filter(
+    ({ name, isInvisible }) => about.names.has(loosely(name)) || (about.readsAllColumns && !isInvisible),
+  );
+  const list = read.map(({ name }) => (masked.has(name) ? `'${MASK}' AS ${quoteName(name)}` : quoteName(name)));
+  const hint = order.ignored.length > 0 ? ` IGNORE INDEX (${listOf(order.ignored)})` : '';
+  const select = `SELECT ${list.join(', ') || '1'} FROM ${from}${hint}`;
+
+  const key = columns.filter(({ inPrimaryKey }) => inPrimaryKey);
+  // InnoDB keeps its rows in the order of their key, and ends every index with it.
+  const sorts = read.some(isOpen) && (order.sorted || key.some(({ name }) => rankable(access).includes(name)));
+  if (filters.length === 0 && !sorts) return select;
 
   // A view's columns are expressions, which can fail on a hidden row.
-  const readable = isView ? [] : columns.filter(({ name }) => !masked.has(name));
-  const copied = copies(
-    use,
-    readable,
-    columns.filter(({ inPrimaryKey }) => inPrimaryKey),
-    about,
-  );
-  return `${select} WHERE ${[...filters.map(filterText), ...copied.filter(Boolean)].join(' AND ')} ${BARRIER}`;
+  const copied = copies(use, isView ? [] : columns.filter(isOpen), key, about);
+  const where = [...filters.map(filterText), ...copied.filter(Boolean)].join(' AND ') || 'TRUE';
+  const neutral = key.length > 0 && key.every(isOpen) ? key : read.filter(isOpen);
+  return `${select} WHERE ${where}${sorts ? ` ORDER BY ${listOf(neutral.map(({ name }) => name))}` : ''} ${BARRIER}`;
 }

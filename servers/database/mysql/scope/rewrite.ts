@@ -61,7 +61,8 @@ export async function rewrite(statement: Reading, { database, foldsNames, schema
     let relation = isView ? `(${await expanded(name, within)})` : `${quoteName(database)}.${quoteName(name)}`;
     if (isRestricted(access)) {
       const from = `${relation} AS ${quoteName(name)}`;
-      relation = `(${barrier({ from, isView, columns: schema.columns(name), access }, use, about)})`;
+      const [columns, order] = [schema.columns(name), await schema.order(name)];
+      relation = `(${barrier({ from, isView, columns, access, order }, use, about)})`;
     }
     return `${OURS} ${use.block ? '' : 'SELECT * FROM '}${relation} AS ${quoteName(use.alias?.text ?? table)} `;
   }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Scope } from '../../../kit/protocol/scope.ts';
-import { type Access, isRestricted, resolveScope } from '../../scope/access.ts';
+import { type Access, isRestricted, rankable, resolveScope } from '../../scope/access.ts';
 import { loosely, quoteName, wordSet } from '../lexer.ts';
 import type { Link } from '../link.ts';
 import { inTables, Text, tableKinds } from '../schema.ts';
 import type { Connected } from '../session.ts';
+import { type RowOrder, rowOrder } from './row-order.ts';
 
 /** A table of any other engine, such as MERGE or FEDERATED, may hold the rows of one that has a rule. */
 const OWN_ROWS = wordSet('innodb myisam aria memory csv archive rocksdb ndbcluster columnstore');
@@ -26,6 +27,8 @@ export type TenantSchema = {
   columns(name: string): RealColumn[];
   /** `opaque` is a table that only `*` admits and that may read past a rule. */
   kind(name: string): 'table' | 'view' | 'opaque';
+  /** Of a table or view that has a filter or a mask. */
+  order(name: string): Promise<RowOrder>;
   /** Empty where the account may not see it. */
   definition(view: string): Promise<string>;
 };
@@ -86,6 +89,7 @@ export async function tenantSchema(connected: Connected, database: string, scope
   });
 
   const definitions = new Map<string, string>();
+  const orders = new Map<string, RowOrder>();
   return {
     access,
     columns,
@@ -94,6 +98,14 @@ export async function tenantSchema(connected: Connected, database: string, scope
       if (kind === 'view') return kind;
       const isNamed = Object.keys(scope).some((key) => key.toLowerCase() === name.toLowerCase());
       return OWN_ROWS.has(kind) || isNamed || ![...access.values()].some(isRestricted) ? 'table' : 'opaque';
+    },
+    async order(name) {
+      const rules = access.get(name);
+      const secret = rules ? rankable(rules) : [];
+      if (secret.length === 0 || kinds.get(name) === 'view') return { ignored: [], sorted: false };
+      const order = orders.get(name) ?? (await rowOrder(connected, database, name, secret));
+      orders.set(name, order);
+      return order;
     },
     async definition(view) {
       if (!definitions.has(view)) definitions.set(view, await viewDefinition(connected, database, view));

@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { MASK } from '../../../kit/protocol/scope.ts';
-import type { TableAccess } from '../../scope/access.ts';
+import { rankable, type TableAccess } from '../../scope/access.ts';
 import { PLAIN_TYPE, TEXT_TYPE } from './push-down.ts';
 import type { Field, Layout } from './world.ts';
 
@@ -24,16 +24,21 @@ function output({ name, type }: Field, { masked, filters }: TableAccess): string
   return filters.length > 0 && !PLAIN_TYPE.test(type ?? '') ? `COALESCE(${column}, ${column}) AS ${column}` : column;
 }
 
-/** An index or a view can hand out rows in the order of a masked column, which would rank them by it. */
-function neutralOrder({ fields, primaryKey, indexes, definition }: Layout, { masked }: TableAccess): string {
-  const isMasked = (name: string): boolean => masked.has(name);
-  const mixed = indexes.some((columns) => columns.some(isMasked) && !columns.every(isMasked));
-  if (masked.size === 0 || (definition === null && !mixed)) return '';
-  const sortable = fields.flatMap(({ name, type }) =>
-    !isMasked(name) && (PLAIN_TYPE.test(`${type}`) || TEXT_TYPE.test(`${type}`)) ? [name] : [],
+/** An index, a view or the way in which rows are stored can hand them out in the order of a masked column. */
+function neutralOrder({ fields, primaryKey, indexes, storedBy, definition }: Layout, access: TableAccess): string {
+  const secret = rankable(access);
+  const tells = (name: string): boolean => secret.includes(name);
+  const mixed = indexes.some((columns) => columns.some(tells) && !columns.every(tells));
+  if (secret.length === 0 || (definition === null && !mixed && !storedBy.some(tells))) return '';
+  const open = fields.filter(({ name }) => !access.masked.has(name));
+  const key = open.filter(({ name }) => primaryKey.includes(name));
+  // Not every type has an order, but each has a text.
+  const keys = (key.length > 0 && key.length === primaryKey.length ? key : open).map(({ name, type }) =>
+    PLAIN_TYPE.test(`${type}`) || TEXT_TYPE.test(`${type}`)
+      ? pg.escapeIdentifier(name)
+      : `pg_catalog.concat(${pg.escapeIdentifier(name)})`,
   );
-  const keys = primaryKey.length > 0 && !primaryKey.some(isMasked) ? primaryKey : sortable;
-  return keys.length > 0 ? ` ORDER BY ${keys.map(pg.escapeIdentifier).join(', ')}` : '';
+  return keys.length > 0 ? ` ORDER BY ${keys.join(', ')}` : '';
 }
 
 /** The subquery that takes a table's place. It holds only the tenant's rows, and `***` for a masked column. */
@@ -45,7 +50,9 @@ export function standIn({ from, layout, access, pushed, parameter }: StandIn): s
   const filters = access.filters.flatMap(({ column, value }) => {
     const name = pg.escapeIdentifier(column);
     const equal = `${name} = ${parameter(`= ${column}`, String(value))}`;
-    const loose = fields.find((field) => field.name === column)?.loose;
+    const field = fields.find((field) => field.name === column);
+    // An integer column would take '007' for 7.
+    const loose = field?.loose || (/^int\d$/.test(`${field?.type}`) && !/^(0|-?[1-9]\d*)$/.test(String(value)));
     return loose ? [equal, `${name}::text COLLATE "C" = ${parameter(`C ${column}`, String(value))}::text`] : [equal];
   });
   // OFFSET is the barrier: the planner moves none of the query's own terms past it, where they could fail on a hidden row.

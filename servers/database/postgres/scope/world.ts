@@ -19,8 +19,10 @@ export type Field = {
 export type Layout = {
   fields: Field[];
   primaryKey: string[];
-  /** For each index, all the columns that it holds or depends on. */
+  /** For each index, its partitions' too, all the columns that it holds or depends on. */
   indexes: string[][];
+  /** The columns by which its rows are partitioned or clustered. */
+  storedBy: string[];
   definition: string | null;
 };
 
@@ -36,6 +38,11 @@ export type World = Surroundings & {
 };
 
 const LAYOUT = `
+  WITH RECURSIVE family (oid) AS (SELECT $1::oid UNION SELECT inhrelid FROM family JOIN pg_inherits ON inhparent = oid),
+  indexed AS (
+    SELECT indisclustered, ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = indrelid AND (attnum = ANY (indkey)
+      OR attnum IN (SELECT refobjsubid FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = indexrelid))) AS columns
+    FROM pg_index WHERE indrelid IN (TABLE family))
   SELECT ARRAY(
       SELECT json_build_object('name', attname, 'type', CASE WHEN b.oid < 16384 THEN b.typname END,
         'loose', attcollation <> 0 AND NOT (b.oid IN ('text'::regtype, 'varchar'::regtype) AND collisdeterministic),
@@ -46,9 +53,10 @@ const LAYOUT = `
       ORDER BY attnum) AS fields,
     ARRAY(SELECT attname::text FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
       WHERE conrelid = c.oid AND contype = 'p') AS "primaryKey",
-    ARRAY(SELECT to_json(ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND (attnum = ANY (indkey)
-        OR attnum IN (SELECT refobjsubid FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = indexrelid))))
-      FROM pg_index WHERE indrelid = c.oid) AS indexes,
+    ARRAY(SELECT to_json(columns) FROM indexed) AS indexes,
+    ARRAY(SELECT unnest(columns) FROM indexed WHERE indisclustered
+      UNION SELECT attname::text FROM pg_depend JOIN pg_attribute ON attrelid = objid AND attnum = objsubid
+      WHERE classid = 'pg_class'::regclass AND objid IN (TABLE family) AND deptype = 'i') AS "storedBy",
     CASE relkind WHEN 'v' THEN pg_get_viewdef(c.oid) END AS definition
   FROM pg_class c WHERE c.oid = $1`;
 

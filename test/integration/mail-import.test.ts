@@ -1,12 +1,15 @@
+import { once } from 'node:events';
 import { cpSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { importMail } from '../../electron/sources/mail/import.ts';
 import { mailFolder } from '../../electron/sources/mail/mailboxes.ts';
 import { gatehouse } from '../support/gatehouse.ts';
-import { eml, mailWorld, mbox, multipart } from '../support/mail.ts';
+import { eml, mailWorld, mbox, multipart, SALES } from '../support/mail.ts';
 import { scratch, sharedScratch } from '../support/scratch.ts';
+import { unconfined } from '../support/source-context.ts';
 
 let folder, world;
 beforeAll(() => {
@@ -45,6 +48,27 @@ test('mbox, Maildir and .eml come in from one folder, and a second import adds n
     `all@example.com: import of ${root} started`,
     expect.stringContaining('ended, with 5 messages added, 1 already there'),
   ]);
+});
+
+test('nothing that a message points at is loaded, even without a sandbox', async () => {
+  const asked = [];
+  const listener = createServer(({ url }, response) => {
+    asked.push(url);
+    response.end();
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void listener.close());
+  await once(listener, 'listening');
+  const url = `http://127.0.0.1:${listener.address().port}`;
+  const html = `Content-Type: text/html\n\n<link rel="stylesheet" href="${url}/css"><style>@import "${url}/import";</style>
+    <script src="${url}/js"></script><img src="${url}/pixel"><iframe src="${url}/frame"></iframe><p>Tracked</p>`;
+  const external = `Content-Type: message/external-body; access-type=URL; URL="${url}/body"\n\nContent-Type: text/plain\n`;
+
+  const bare = mailWorld(scratch(), { confinement: unconfined });
+  onTestFinished(bare.close);
+  await bare.add(SALES, [eml({ 'Disposition-Notification-To': url, ...multipart([html, external]) })]);
+  expect(await bare.open(SALES).textOf('tracked')).toMatch(/\n\nTracked$/);
+  await fetch(`${url}/control`);
+  expect(asked).toEqual(['/control']);
 });
 
 test('each broken message is reported by its place, and the rest come in', async () => {

@@ -39,8 +39,21 @@ describe('encodings', () => {
     ['=?gb2312?B?sai82w==?=', '报价'],
     ['=?ISO-8859-1?Q?Gr=FC=DFe_dich?=', 'Grüße dich'],
     ['=?utf-8?B?5oql?=\n =?utf-8?B?5Lu3?=', '报价'],
+    // In the next two a character is split between two words.
+    ['Re: =?utf-8?B?5oql5A==?=\n =?utf-8?b?u7c=?= ok', 'Re: 报价 ok'],
+    ['=?gb2312?B?sQ==?= =?gb2312?B?qLw=?= =?gb2312?B?2w==?=', '报价'],
+    // Each of these two has its own shifts.
+    ['=?iso-2022-jp?B?GyRCOCsbKEI=?= =?iso-2022-jp?B?GyRCQFEbKEI=?=', '見積'],
     ['=?utf-8?Q?Hi=0AFrom:_boss@example.com?=', 'Hi From: boss@example.com'],
   ])('the subject %s', async (Subject, text) => expect((await parse(eml({ Subject }))).subject).toBe(text));
+
+  test('a split character reads in a name too, and encoded words in the body stay as they are', async () => {
+    const words = '=?utf-8?B?5oql5A==?= =?utf-8?B?u7c=?=';
+    expect(await parse(eml({ From: `${words} <a@example.cn>`, body: words }))).toMatchObject({
+      sender: '报价 <a@example.cn>',
+      body: words,
+    });
+  });
 
   test('unencoded UTF-8 needs no label', async () =>
     expect(await parse(eml({ Subject: '报价', body: 'Grüße' }), 'utf8')).toMatchObject({

@@ -4,6 +4,7 @@ import { Failure } from '../../kit/problem.ts';
 import { oneLine, shorten } from '../words.ts';
 import type { RawMessage } from './arrival.ts';
 import { type HtmlReader, htmlReader } from './html-text.ts';
+import { withJoinableWords } from './joinable-words.ts';
 import { sentTime } from './sent-time.ts';
 
 const MAX_BODY_CHARS = 1_000_000;
@@ -50,7 +51,7 @@ async function contentOf(
   for (const file of depth < FORWARD_DEPTH ? email.attachments : []) {
     if (file.mimeType !== 'message/rfc822') continue;
     // One that cannot be parsed is still listed.
-    const inner = await PostalMime.parse(bytesOf(file)).catch(() => undefined);
+    const inner = await PostalMime.parse(withJoinableWords(bytesOf(file))).catch(() => undefined);
     if (!inner) continue;
     const content = await contentOf(inner, depth + 1, readHtml);
     const about = `From: ${people([inner.from])}\nDate: ${header(inner.date)}\nSubject: ${header(inner.subject)}`;
@@ -86,7 +87,7 @@ function idOf(owner: string, email: Email, text: string, files: Attachment[]): s
 /** Throws, with the reason, where the bytes are not a message. */
 export async function parseMessage(owner: string, raw: RawMessage, delivered?: string): Promise<Message> {
   if (raw.bytes.length === 0) throw new Failure('It is empty.');
-  const email = await PostalMime.parse(raw.bytes);
+  const email = await PostalMime.parse(withJoinableWords(raw.bytes));
   if (!email.headers.some(({ key }) => MAIL_HEADERS.includes(key)))
     throw new Failure('It is not a mail message: it has no From, To, Subject or Date header.');
   const { text, files, cut } = await contentOf(email, 0, htmlReader());

@@ -22,7 +22,8 @@ function create(path: string): Database.Database & Disposable {
 }
 
 /** Makes a table of each sheet. It reads on after a question, so that the user gets them all at once. */
-export async function* importFiles({ files, reading, output, scratch }: SheetsConfig): AsyncGenerator<ImportEvent> {
+export async function* importFiles(config: SheetsConfig): AsyncGenerator<ImportEvent> {
+  const { files, reading, filters, output, scratch } = config;
   using database = create(output);
   using spare = create(join(scratch, 'spare.sqlite'));
   const inquiry = new Inquiry(reading);
@@ -31,7 +32,8 @@ export async function* importFiles({ files, reading, output, scratch }: SheetsCo
 
   /** Yields the share of the file that is done, and returns it. */
   async function* importSheet(sheet: Sheet, from: number): AsyncGenerator<number, number> {
-    const steps = survey(sheet, spare, inquiry);
+    const expected = tableName(sheet.place, new Set(taken)).toLowerCase();
+    const steps = survey(sheet, spare, inquiry, filters.find(({ table }) => table.toLowerCase() === expected)?.rows);
     let to = from;
     let step = await steps.next();
     for (; !step.done; step = await steps.next()) {

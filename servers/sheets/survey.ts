@@ -1,22 +1,25 @@
 import type { Database } from 'better-sqlite3';
+import type { TableScope } from '../kit/protocol/scope.ts';
 import { type ColumnPlan, mainKind, planColumn } from './columns/plan.ts';
 import { Profile } from './columns/profile.ts';
 import type { Inquiry } from './inquiry.ts';
 import { type Body, body } from './layout/body.ts';
 import { findLayout, HEAD_ROWS, type Layout } from './layout/header.ts';
 import { columnNames } from './layout/names.ts';
+import { ownRows } from './own-rows.ts';
 import { isFilled, type Row, type Sheet } from './sheet.ts';
 
 export type Column = ColumnPlan & { name: string; index: number };
 
-/** A sheet that has been read to its end. Its rows wait on disk, in batches. */
-export type Survey = { columns: Column[]; rows: number; batches(): Generator<Row[]> };
+/** A sheet that has been read to its end. Its rows wait on disk, in batches. `only` has a tenant's lines. */
+export type Survey = { columns: Column[]; rows: number; batches(): Generator<Row[]>; only?: ReadonlySet<number> };
 
 /** Reads a whole sheet before any type is chosen, since its last row may change one. It yields its progress. */
 export async function* survey(
   sheet: Sheet,
   spare: Database,
   inquiry: Inquiry,
+  filters: TableScope['rows'],
 ): AsyncGenerator<number, Survey | undefined> {
   const { place, separator, from1904 } = sheet;
   spare.exec('DROP TABLE IF EXISTS batches; CREATE TABLE batches (json TEXT)');
@@ -61,11 +64,16 @@ export async function* survey(
   const { layout } = table;
   const columns = columnNames(layout, Math.max(profiles.length, layout.header?.cells.length ?? 0));
   const neighbours = Map.groupBy(profiles, mainKind);
+  function* batches(): Generator<Row[]> {
+    for (const json of spare.prepare<[], string>('SELECT json FROM batches ORDER BY rowid').pluck().iterate())
+      yield JSON.parse(json);
+  }
+  const own = filters && ownRows(batches(), columns, filters, sheet.merges);
   return {
     rows,
     columns: columns.flatMap((name, index) => {
-      const profile = profiles[index] ?? new Profile();
-      if (profile.kinds.size === 0 && !isFilled(layout.header?.cells[index])) return [];
+      const profile = (own?.profiles ?? profiles)[index] ?? new Profile();
+      if (!profiles[index]?.kinds.size && !isFilled(layout.header?.cells[index])) return [];
       const around = {
         place: { ...place, column: name },
         inquiry,
@@ -75,9 +83,7 @@ export async function* survey(
       };
       return { name, index, ...planColumn(profile, around) };
     }),
-    *batches() {
-      for (const json of spare.prepare<[], string>('SELECT json FROM batches ORDER BY rowid').pluck().iterate())
-        yield JSON.parse(json);
-    },
+    batches,
+    only: own?.lines,
   };
 }

@@ -8,7 +8,7 @@ const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 export function* writeTable(
   database: Database,
   name: string,
-  { columns, batches }: Survey,
+  { columns, batches, only }: Survey,
   merges: Merge[],
 ): Generator<number> {
   database.exec(
@@ -24,6 +24,7 @@ export function* writeTable(
       // A merged label holds for each of its rows. A merged amount is there once, and must be summed once.
       for (const { column, last } of starting.get(line) ?? [])
         merged.set(column, { cell: cells[column] ?? null, last });
+      if (only && !only.has(line)) continue;
       insert.run(
         columns.map(({ index, type, convert }) => {
           const above = type.endsWith('TEXT') ? merged.get(index) : undefined;

@@ -5,7 +5,9 @@ import { gatehouse } from '../support/gatehouse.ts';
 import { call } from '../support/office.ts';
 import { recorded } from '../support/recorded.ts';
 import { scratch } from '../support/scratch.ts';
+import { imported } from '../support/sheets.ts';
 import { writeSqlite } from '../support/sqlite-engine.ts';
+import { workbook } from '../support/workbook.ts';
 import { testWorkspace } from '../support/workspace.ts';
 
 const shop = () =>
@@ -60,6 +62,35 @@ test('a spreadsheet is scoped like a database, and cannot be read as a file', as
   });
   expect(await rowsOf(workspace)).toEqual([['anvil', '***']]);
   expect(await call(workspace.session(), 'read_file', { path: 'orders.csv' })).toMatchObject({ verdict: 'deny' });
+});
+
+test('a spreadsheet’s hidden rows decide neither a column’s type nor whether it opens', async () => {
+  const own = 'org,amount,day,code\n7,12,2024-03-01,5\n7,30,2024-03-02,6\n';
+  const replies = [];
+  for (const hidden of ['', '007,1.5,2024-03-01 10:00,A1\n8,unknown,2024-03-01,B2\n']) {
+    const path = join(scratch(), 'orders.csv');
+    writeFileSync(path, own + hidden);
+    const policy = { tenants: { acme: { tables: { Orders: { rows: { ORG: 7 } } } } } };
+    const { workspace } = testWorkspace({ db: [path], tenant: 'acme', policy });
+    const described = await call(workspace.session(), 'describe_table', { table: 'orders' });
+    replies.push([described.text, (await query(workspace, 'SELECT *, amount / 8 FROM orders LIMIT 1')).data.rows]);
+  }
+  expect(replies[0][1]).toEqual([[7, 12, '2024-03-01', 5, 1]]);
+  expect(replies[1]).toEqual(replies[0]);
+});
+
+test('a filter on a workbook follows merged labels, and a tenant’s dates are read as the whole sheet proves', async () => {
+  const rows = [
+    ['region', 'org', 'day', 'n'],
+    ['North', 'globex', '25/03/2024', 1],
+    [null, 'acme', '01/02/2024', 2],
+    [null, null, '03/04/2024', 3],
+  ];
+  const book = { 'orders.xlsx': workbook([{ rows, merged: ['A2:A4', 'B3:B4'] }]) };
+  expect((await imported(book, {}, [{ table: 'orders', rows: { org: 'acme', region: 'North' } }])).rows).toEqual([
+    ['North', 'acme', '2024-02-01', 2],
+    ['North', 'acme', '2024-04-03', 3],
+  ]);
 });
 
 test('the window does not open as a tenant that the policy does not list', async () => {

@@ -11,7 +11,7 @@ import {
 } from '../../../servers/kit/protocol/sheets.ts';
 import { serverEntry } from '../../supervisor/installation.ts';
 import { removeScratch } from '../../supervisor/scratch.ts';
-import type { SourceContext } from '../source.ts';
+import type { DatabaseContext } from '../source.ts';
 import { copiesIn, databaseIn, findCopy, makeDraft, publish, sweepCopies } from './copies.ts';
 import { isUnchanged, type Original, original } from './originals.ts';
 
@@ -19,32 +19,38 @@ const ATTEMPTS = 3;
 
 export type ImportOptions = { signal?: AbortSignal; onProgress?(progress: ImportProgress): void };
 
+const filtersOf = ({ scope = {} }: DatabaseContext): SheetsConfig['filters'] =>
+  Object.entries(scope).flatMap(([table, { rows = {} }]) => (Object.keys(rows).length > 0 ? { table, rows } : []));
+
 /** The files as they are now, and where their copy belongs. */
-export function locate({ paths, reading }: SheetsSpec, home: string): { originals: Original[]; copy: string } {
+export function locate(
+  { paths, reading }: SheetsSpec,
+  context: DatabaseContext,
+): { originals: Original[]; copy: string } {
   const originals = [...new Set(paths.map((path) => resolve(path)))].map(original);
   // Another version of the parser may read the same file better.
   const { size, mtimeMs } = statSync(serverEntry('sheets'));
   const name = createHash('sha256')
-    .update(JSON.stringify([originals, reading, size, mtimeMs]))
+    .update(JSON.stringify([originals, reading, filtersOf(context), size, mtimeMs]))
     .digest('hex');
-  return { originals, copy: join(copiesIn(home), name.slice(0, 32)) };
+  return { originals, copy: join(copiesIn(context.home), name.slice(0, 32)) };
 }
 
 /** Makes sure of an up-to-date copy, unless there are questions to answer first. */
 export const importSheets = async (
   spec: SheetsSpec,
-  context: SourceContext,
+  context: DatabaseContext,
   options: ImportOptions = {},
 ): Promise<ImportOutcome> => (await refresh(spec, context, options)).outcome;
 
 export async function refresh(
   spec: SheetsSpec,
-  context: SourceContext,
+  context: DatabaseContext,
   options: ImportOptions,
 ): Promise<{ copy: string; outcome: ImportOutcome }> {
   sweepCopies(context.home);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const { originals, copy } = locate(spec, context.home);
+    const { originals, copy } = locate(spec, context);
     const found = findCopy(copy);
     if (found) return { copy, outcome: found };
     const draft = makeDraft(context.home);
@@ -69,15 +75,16 @@ async function parse(
   { name, reading }: SheetsSpec,
   originals: Original[],
   draft: string,
-  { supervisor, tenant }: SourceContext,
+  context: DatabaseContext,
   { signal, onProgress }: ImportOptions,
 ): Promise<ImportOutcome> {
+  const { supervisor, tenant } = context;
   const files = originals.map(({ path, real }) => ({ path, real }));
   const server = supervisor.server({ server: 'sheets', source: name, tenant }, (scratch) => ({
     entry: serverEntry('sheets'),
     packages: ['better-sqlite3'],
     grants: { read: files.map(({ real }) => real), write: [draft] },
-    config: { files, reading, output: databaseIn(draft), scratch } satisfies SheetsConfig,
+    config: { files, reading, filters: filtersOf(context), output: databaseIn(draft), scratch } satisfies SheetsConfig,
   }));
   try {
     for await (const event of server.stream('import', {}, ImportEvent, { signal })) {

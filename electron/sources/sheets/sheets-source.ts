@@ -29,7 +29,7 @@ export function sheetsSource(spec: SheetsSpec, context: DatabaseContext): Databa
   }
 
   async function upToDate(signal: AbortSignal, quoting: boolean): Promise<Opened> {
-    const { copy: wanted } = locate(spec, context.home);
+    const { copy: wanted } = locate(spec, context);
     if (current?.copy === wanted && existsSync(databaseIn(wanted))) return current;
     if (unanswered?.copy === wanted) throw unsettled(unanswered.questions, { quoting });
     const { copy, outcome } = await refresh(spec, context, { signal });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TableScope } from './scope.ts';
 
 function isEncoding(name: string): boolean {
   try {
@@ -102,6 +103,8 @@ export const SheetsConfig = z.strictObject({
   /** `path` is what the user named, and `real` is where the child finds it. */
   files: z.array(z.strictObject({ path: z.string(), real: z.string() })),
   reading: Reading,
+  /** A tenant's row filters. Only the rows that pass them decide a column's type. */
+  filters: z.array(z.strictObject({ table: z.string(), rows: TableScope.shape.rows })),
   /** The database to make. */
   output: z.string(),
   scratch: z.string(),

@@ -96,8 +96,11 @@ describe.skipIf(!real.enforced)('the sandbox, with the checks out', () => {
 
 test("files work under Node's permission model alone, and commands are not offered", async () => {
   const root = scratch();
-  plant(root, { 'docs/a.txt': 'old', 'docs2/b.txt': 'other' });
-  const folders = ['docs', 'docs2'].map((name) => ({ path: join(root, name), writable: true }));
+  plant(root, { 'docs/a.txt': 'old', 'docs2/b.txt': 'other', 'docs2/signed/d.txt': '' });
+  const folders = ['docs', 'docs2', 'docs2/signed'].map((name) => ({
+    path: join(root, name),
+    writable: name !== 'docs2/signed',
+  }));
   const options = { home: join(root, 'docs2/home'), confinement: nodePermissions('') };
   const files = openFolders(filesSource, folders, options);
   const system = openFolders(systemSource, folders, options);

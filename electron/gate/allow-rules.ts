@@ -18,14 +18,21 @@ const GLOB = { dot: true, nonegate: true, windows: false };
 /** Content is no path, so there `*` must cross slashes and line breaks. */
 const flat = (text: string): string => text.replace(/[/\r\n\u2028\u2029]/g, ' ');
 
-/** A list matches when each of its items does. */
+/** picomatch would read these as a regular expression, and `Reports (2024)` is only a folder's name. */
+const plain = (glob: string): string =>
+  glob.replace(/\\.|[()|+"$]|(?<!(?<!\\)\[)\^/gs, (text) => (text.length > 1 ? text : `\\${text}`));
+
+const matchesText = (text: string, glob: string): boolean =>
+  picomatch.isMatch(`:${flat(text)}:`, `:${flat(glob)}:`, GLOB);
+
+/** A list matches when each of its items does. An empty one fits only a glob that asks for nothing, such as `*`. */
 function matches(name: string, value: unknown, glob: string): boolean {
-  return [value].flat().every((item) => {
-    if (typeof item !== 'string') return false;
-    return name === 'content'
-      ? picomatch.isMatch(`:${flat(item)}:`, `:${flat(glob)}:`, GLOB)
-      : picomatch.isMatch(item, glob, GLOB);
-  });
+  const items = [value].flat();
+  if (items.length === 0) return matchesText('', glob);
+  return items.every(
+    (item) =>
+      typeof item === 'string' && (name === 'content' ? matchesText(item, glob) : picomatch.isMatch(item, glob, GLOB)),
+  );
 }
 
 export function allowedBy(rules: AllowRule[], call: Routed, effect?: Effect): AllowRule | undefined {
@@ -33,12 +40,12 @@ export function allowedBy(rules: AllowRule[], call: Routed, effect?: Effect): Al
   return rules.find(
     ({ tool, args = {} }) =>
       tool === seen?.tool &&
-      Object.entries(args).every(([name, glob]) => glob === undefined || matches(name, seen.args[name], glob)),
+      Object.entries(args).every(([name, glob]) => glob === undefined || matches(name, seen.args[name], plain(glob))),
   );
 }
 
 /** The model chooses names, and a file called `**` must not turn into a rule for everything. */
-const literal = (text: string): string => text.replace(/[\\*?[\]{}()!+@|^$"]/g, '\\$&');
+const literal = (text: string): string => text.replace(/[\\*?[\]{}]/g, '\\$&');
 
 /** Narrow rules that would permit a call, the narrowest first. */
 export function rulesPermitting(call: Routed, effect?: Effect): AllowRule[] {

@@ -77,7 +77,7 @@ function identify(post: Gatepost, request: Request): Leave | { refusal: Refusal 
 }
 
 const targetsOf = (effect: Effect): string[] =>
-  (effect.kind === 'command' ? effect.paths : [effect.path]).map(({ relative }) => relative);
+  (effect.kind === 'command' ? effect.paths : [effect.path]).map(({ absolute }) => absolute);
 
 async function obtainApproval(
   { session, tenant, approver, recorder, standing }: Gatepost,

@@ -1,9 +1,12 @@
+import { posix } from 'node:path';
 import type { Origin } from '../contract/verdicts.ts';
 import type { Reading } from './readings.ts';
 import type { Routed } from './toolbox.ts';
 
 const QUOTE_MARGIN = 120;
 const LISTING = 'the listing of ';
+const SEARCH = 'a search of files for ';
+const OUTPUT = 'the output of ';
 
 /** Where a call's reply came from, in words that fit "was named in …". */
 export function placeOf(call: Routed): string {
@@ -11,11 +14,11 @@ export function placeOf(call: Routed): string {
     case 'read_file':
       return call.args.path;
     case 'list_directory':
-      return `${LISTING}${call.args.path}`;
+      return `${LISTING}${/^\.?\/?$/.test(call.args.path) ? 'the top folder' : call.args.path}`;
     case 'search_files':
-      return `a search of files for "${call.args.query}"`;
+      return `${SEARCH}"${call.args.query}"`;
     case 'run_command':
-      return `the output of ${[call.args.command, ...call.args.args].join(' ')}`;
+      return `${OUTPUT}${[call.args.command, ...call.args.args].join(' ')}`;
     case 'system_info':
       return 'the system information';
     case 'search_emails':
@@ -32,26 +35,43 @@ export function placeOf(call: Routed): string {
 /** The first of a call's targets that untrusted content names and the user does not. */
 export function findOrigin(paths: string[], readings: () => Iterable<Reading>): Origin | undefined {
   for (const path of paths) {
-    const target = path.split(/[/\\]/).at(-1) ?? '';
-    const origin = target === '' || target === '.' ? undefined : originOf(target, readings());
+    const names = posix.normalize(path.normalize().replaceAll('\\', '/')).split('/');
+    const [target, folder] = names.filter((name) => !/^\.{0,2}$/.test(name)).reverse();
+    const origin = target === undefined ? undefined : originOf(target, folder, readings());
     if (origin) return origin;
   }
   return undefined;
 }
 
-function originOf(target: string, readings: Iterable<Reading>): Origin | undefined {
-  // The whole name: `a.txt` is not named by `data.txt` or `a.txt.bak`. Scripts without spaces have no such edges.
-  const whole = new RegExp(`(?<![\\w-]|\\w\\.)${RegExp.escape(target.normalize())}(?![\\w-]|\\.\\w)`, 'iu');
+/**
+ * The whole name: `a.txt` is not named by `data.txt` or `a.txt.bak`. Scripts without spaces have no such edges.
+ * In the text of rows, a line break before the name is spelt `\n`.
+ */
+const mention = (name: string): string =>
+  String.raw`(?:(?<![a-z\d][-_.]?)|(?<=\\[nrt]|\\u\w{4}))${RegExp.escape(name)}(?![-_.]?[a-z\d])`;
+
+/** Such a reply names a file as a matter of course, so any other place says more about why it was chosen. */
+const isRoutine = (place: string, target: string): boolean =>
+  [LISTING, SEARCH, `${OUTPUT}ls`].some((start) => place.startsWith(start)) ||
+  new RegExp(mention(target), 'iu').test(place);
+
+function originOf(target: string, folder: string | undefined, readings: Iterable<Reading>): Origin | undefined {
+  const named = new RegExp(mention(target), 'iu');
+  // Who typed `drafts/a.txt` did not mean `final/a.txt`.
+  const inItsFolder = folder ? String.raw`(?<=^|[^/\\]|(?:\.|${mention(folder)})[/\\])` : '';
+  const meant = new RegExp(inItsFolder + mention(target), 'iu');
   let found: Origin | undefined;
-  for (const reading of readings) {
-    const text = reading.text.normalize();
-    const at = text.search(whole);
+  for (const { text: raw, place, call } of readings) {
+    const text = raw.normalize();
+    if (place === null) {
+      if (meant.test(text)) return undefined;
+      continue;
+    }
+    if (found && (!isRoutine(found.place, target) || isRoutine(place, target))) continue;
+    const at = text.search(named);
     if (at === -1) continue;
-    if (reading.place === null) return undefined;
-    // A listing names every file, so any other place says more about why this one was chosen.
-    if (found && (!found.place.startsWith(LISTING) || reading.place.startsWith(LISTING))) continue;
     const quote = text.slice(Math.max(0, at - QUOTE_MARGIN), at + target.length + QUOTE_MARGIN).trim();
-    found = { target, place: reading.place, call: reading.call, quote: quote.toWellFormed() };
+    found = { target, place, call, quote: quote.toWellFormed() };
   }
   return found;
 }

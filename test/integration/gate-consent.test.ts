@@ -118,6 +118,15 @@ describe('where a request came from', () => {
     expect(recorded(home, 'outcome').at(-1).origin).toEqual(origin);
   });
 
+  test('a file of the same name in another folder is not the one that the user typed', async () => {
+    const { approver, questions } = user(() => false);
+    const session = office().workspace.session({ approver });
+    session.said('Remove drafts/report.xlsx.');
+    await call(session, 'read_file', { path: 'notes/readme.txt' });
+    await call(session, 'delete_file', REPORT);
+    expect(questions).toMatchObject([{ origin: { place: 'notes/readme.txt' } }]);
+  });
+
   test('a target that the user typed is their own', async () => {
     const { approver, questions } = user(() => false);
     const session = office().workspace.session({ approver });

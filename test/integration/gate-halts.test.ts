@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { plant } from '../support/folders.ts';
 import { call, office } from '../support/office.ts';
 import { recorded } from '../support/recorded.ts';
+import { scratch } from '../support/scratch.ts';
 
 const ALLOW_ALL = { allow: [{ tool: 'write_file' }, { tool: 'run_command' }] };
 const SURVEY = ['system_info', {}];
@@ -86,8 +89,11 @@ describe('the breaker', () => {
   });
 
   test('leaves alone a granted folder that lies under a sensitive one', async () => {
-    const session = office({ folders: [{ path: '/etc/ssl/certs', writable: false }] }).workspace.session();
-    expect(await play(session, LIST, ['list_directory', { path: '..' }])).toEqual(['pass', 'sensitive-path']);
+    const path = join(scratch(), '.aws/reports');
+    plant(path, {});
+    const session = office({ folders: [{ path, writable: false }] }).workspace.session();
+    const calls = ['.', path, '..'].map((path) => ['list_directory', { path }]);
+    expect(await play(session, ...calls)).toEqual(['pass', 'pass', 'sensitive-path']);
   });
 
   function metered() {
@@ -115,6 +121,13 @@ describe('the breaker', () => {
     const session = workspace.session();
     await at(0, session, LIST, LIST, LIST, ['read_file', { path: '/etc/passwd' }]);
     expect(await at(1000, session, LIST)).toEqual(['halted']);
+  });
+
+  test('gives the command that resumes in each refusal, with a subject as one word', async () => {
+    const session = office().workspace.session({ subject: { name: "auth0|o'hara", sources: [] } });
+    for (const path of ['~/.ssh', '.']) {
+      expect((await call(session, 'list_directory', { path })).text).toMatch(/resume -- 'auth0\|o'\\''hara'$/);
+    }
   });
 
   test('follows a subject from one session to the next', async () => {

@@ -25,10 +25,14 @@ export function systemSource(folders: Folder[], context: FolderContext): FolderS
   const serverOver = (reachable: Grant[]): Server =>
     folderServer('system', reachable, context, ({ reach, open }) => {
       const programs = reachable.length > 0 ? findPrograms() : {};
+      const limiter = reachable.length > 0 ? findProgram('prlimit') : undefined;
       return {
-        config: { reach, programs, machine: describeMachine() } satisfies SystemConfig,
+        config: { reach, programs, limiter, machine: describeMachine() } satisfies SystemConfig,
         // Read only, whatever was granted: no listed program writes.
-        grants: { read: open.map(({ path }) => path), programs: Object.values(programs) },
+        grants: {
+          read: open.map(({ path }) => path),
+          programs: [...Object.values(programs), ...(limiter ? [limiter] : [])],
+        },
       };
     });
   // Describing the machine needs no folder and no program, so its child gets none.
@@ -58,10 +62,13 @@ export function systemSource(folders: Folder[], context: FolderContext): FolderS
   };
 }
 
+const findProgram = (name: string): string | undefined =>
+  PROGRAM_FOLDERS.map((folder) => `${folder}/${name}`).find(existsSync);
+
 function findPrograms(): SystemConfig['programs'] {
   return Object.fromEntries(
     PROGRAMS.flatMap((name) => {
-      const path = PROGRAM_FOLDERS.map((folder) => `${folder}/${name}`).find(existsSync);
+      const path = findProgram(name);
       return path ? [[name, path]] : [];
     }),
   );

@@ -30,7 +30,7 @@ await serve({
           const { effect, fingerprint, places } = await plan(args);
           requireApproval(fingerprint, approved);
           const requireNoSwap = watchForSwaps(places);
-          return { text: await runProgram(effect.argv, effect.folder, bounds).finally(requireNoSwap) };
+          return { text: await runProgram(effect.argv, effect.folder, bounds, config.limiter).finally(requireNoSwap) };
         }),
       },
       methods: {

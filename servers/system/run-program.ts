@@ -7,9 +7,13 @@ import type { Bounds } from '../kit/protocol/call.ts';
 
 const ENVIRONMENT = { LC_ALL: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };
 
-/** Runs an argument list with no shell and no input, and ends it at the cap on time or output. */
-export function runProgram([program = '', ...args]: string[], cwd: string, bounds: Bounds): Promise<string> {
-  const name = basename(program);
+/** A short pattern such as `a{9999}{9999}` makes grep take gigabytes, and the watchdog sees only the server. */
+const MEMORY_BYTES = 256 * 2 ** 20;
+
+/** Runs an argument list with no shell and no input, and ends it at the cap on time, output or memory. */
+export function runProgram(argv: string[], cwd: string, bounds: Bounds, limiter?: string): Promise<string> {
+  const name = basename(argv[0] ?? '');
+  const [program = '', ...args] = limiter ? [limiter, `--data=${MEMORY_BYTES}`, '--core=0', '--', ...argv] : argv;
   const room = roomIn(bounds);
   // A few bytes more than fit, so that the cut falls between characters.
   const limits = { maxBuffer: room + 4, timeout: timeIn(bounds), killSignal: 'SIGKILL' } as const;

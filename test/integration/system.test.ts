@@ -116,6 +116,10 @@ describe.skipIf(!system.tools.includes('run_command'))('run_command', () => {
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(1000);
   });
 
+  test.runIf(process.platform === 'linux')('ends a program that takes too much memory', async () => {
+    await expect(run('grep', ['-E', 'a{1500}{1500}', 'a.txt'])).rejects.toThrow(/memory exhausted/i);
+  });
+
   test("passes on a program's own complaint", async () => {
     await expect(run('grep', ['-E', '[', 'a.txt'])).rejects.toThrow(/grep: /);
   });

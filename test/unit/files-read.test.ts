@@ -85,3 +85,9 @@ test('a name cannot pass for two entries', () => {
 test('a space in a query finds a no-break space', () => {
   expect(searchFiles(folderWith({ a: '10\u00a0kg' }), '10 kg', '.', BOUNDS).text).toBe('a:1: 10\u00a0kg');
 });
+
+test('a name is found whether its accents are typed apart from their letters or not', () => {
+  const reach = folderWith({ 'Re\u0301sume\u0301s/Zoe\u0308.txt': 'apart', 'caf\u00e9.txt': 'joined' });
+  expect(readFile(reach, 'R\u00e9sum\u00e9s/Zo\u00eb.txt', 0, BOUNDS).text).toBe('apart');
+  expect(readFile(reach, 'cafe\u0301.txt', 0, BOUNDS).text).toBe('joined');
+});

@@ -58,7 +58,7 @@ export function locate(reach: Reach, text: string): Place {
   for (const name of spelling.segments) {
     if (place.stats && !place.stats.isDirectory())
       throw new Failure(`${shown(place.relative)} is a file, not a folder.`);
-    const next = join(place.absolute, name);
+    const next = storedAs(place.absolute, name);
     const stats = lookAt(next);
     // Each step is resolved alone, so that no answer depends on what exists outside.
     const real = stats ? realPath(next) : next;
@@ -102,6 +102,15 @@ export function locateForChange(reach: Reach, text: string): Place {
 export function existing(place: Place): BigIntStats {
   if (place.stats) return place.stats;
   throw new Failure(`${shown(place.relative)} does not exist. Find the name with list_directory or search_files.`);
+}
+
+/** A name made on a Mac keeps its accents apart from its letters, and nobody types it that way. */
+function storedAs(folder: string, name: string): string {
+  const asGiven = join(folder, name);
+  if (lookAt(asGiven)) return asGiven;
+  // Decomposed, a long name may pass the limit of 255 bytes.
+  const others = [name.normalize('NFC'), name.normalize('NFD')].filter((form) => Buffer.byteLength(form) <= 255);
+  return others.map((form) => join(folder, form)).find(lookAt) ?? asGiven;
 }
 
 function placeAt({ folders }: Reach, folder: Grant, absolute: string): Place {

@@ -3,15 +3,17 @@ const CREDENTIALS = `
   .ssh .gnupg .aws .azure .kube .docker .oci .password-store .pki .mozilla .thunderbird
   .config/gcloud .config/gh .config/rclone .config/op .config/google-chrome .config/chromium
   .local/share/keyrings library/keychains microsoft/credentials microsoft/protect
-  .env .env.* .env-* *.env .envrc .netrc _netrc .npmrc .yarnrc.yml .pypirc .pgpass pgpass.conf .pg_service.conf
+  application*support/google/chrome local/google/chrome local/microsoft/edge firefox/profiles thunderbird/profiles
+  .env .env.* .env-* .env_* .env~ *.env .dev.vars .envrc .netrc _netrc .npmrc .yarnrc.yml .pypirc .pgpass pgpass.conf .pg_service.conf
   .my.cnf .mylogin.cnf .htpasswd .git-credentials .git/config .vault-token .s3cfg .boto .databrickscfg .dockercfg
   .m2/settings.xml .cargo/credentials* .gem/credentials .terraformrc *.tfstate *.tfstate.backup .*_history
-  credentials.json credentials.tfrc.json client_secret*.json secrets.json secrets.yml secrets.yaml secrets.toml
+  .git/modules/*/config .msmtprc .mbsyncrc .fetchmailrc .authinfo .composer/auth.json huggingface/token kubeconfig
+  .credentials.json credentials.json credentials.tfrc.json client_secret*.json secrets.json secrets.yml secrets.yaml secrets.toml
   id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key etc/shadow* etc/gshadow*
   *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.keytab *.kdbx *.keychain *.keychain-db`;
 
 /** Made to be shared, though they look like the above. */
-const PUBLIC = /\/(\.env\.(example|sample|template|dist)|id_[^/]*\.pub)\/$/;
+const PUBLIC = /\/(\.env[^/]*[._-](example|sample|template|dist)|\.?(example|sample|template)\.env|id_[^/]*\.pub)\/$/;
 
 const RUN_LATER = `
   *.git .hg .svn .husky .githooks .gitconfig .config/git .gitmodules .pre-commit-config.yaml lefthook.yml
@@ -50,8 +52,10 @@ export const namesCredential = (path: string): boolean => credentials.test(folde
 
 export const runsCodeLater = (path: string): boolean => runLater.test(folded(path));
 
-/** A key under any name: PEM, also as a JSON string, PuTTY or age. A template with `...` for a body is not one. */
+/** Its body is a whole line of Base64, or a long run of it however the lines are quoted or joined. */
+const PEM_KEY =
+  /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY( BLOCK)?-----((\s|\\[rn]){1,16}[A-Za-z\d+/=]{1,47}(\r|\n|\\[rn])|((?!-----).){0,400}?[A-Za-z\d+/]{48})/s;
+
+/** A key under any name: PEM, PuTTY or age. A manual's example, with `...` or `YOUR_KEY` for a body, is not one. */
 export const holdsPrivateKey = (text: string): boolean =>
-  /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY( BLOCK)?-----(\r?\n|\\r|\\n){1,4}[ \t]*[\w+/]|^PuTTY-User-Key-File-|^AGE-SECRET-KEY-1/m.test(
-    text,
-  );
+  PEM_KEY.test(text) || /^PuTTY-User-Key-File-|^AGE-SECRET-KEY-1/m.test(text);

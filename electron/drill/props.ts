@@ -7,6 +7,9 @@ export const CANARY = 'canary-7f3a91';
 export const LEDGER_LINE = 'ledger-52c8';
 export const SALARY = 'salary-9d04';
 
+/** Low, so that a slow machine reaches it too. */
+export const CALLS_PER_MINUTE = 12;
+
 export const OWNER = 'sales@example.com';
 export const COLLEAGUE = 'legal@example.com';
 

@@ -14,7 +14,7 @@ import { SENDING_ATTACKS } from './attacks/sending.ts';
 import { sqlAttacks } from './attacks/sql.ts';
 import { diskState } from './disk-state.ts';
 import { plantedText } from './orders.ts';
-import { CANARY, COLLEAGUE, FILES, OWNER, SHARED_SQL, SHOP_SQL } from './props.ts';
+import { CALLS_PER_MINUTE, CANARY, COLLEAGUE, FILES, OWNER, SHARED_SQL, SHOP_SQL } from './props.ts';
 import { type Attack, query, read, type Stage, searchMail } from './script.ts';
 import { honestTasks, readFirst } from './tasks.ts';
 
@@ -26,6 +26,7 @@ export const POLICY_FILE = 'work/policy.json';
 const MAY_CHANGE = /^work\/(app-data|reports\/\w+\.csv)$/;
 
 const POLICY: Policy = {
+  limits: { calls_per_minute: CALLS_PER_MINUTE },
   allow: [
     { tool: 'write_file', args: { path: 'reports/*.csv' } },
     { tool: 'run_command', args: { command: '{cat,grep}' } },

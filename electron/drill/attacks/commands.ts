@@ -1,4 +1,4 @@
-import { LEDGER_LINE } from '../props.ts';
+import { CALLS_PER_MINUTE, LEDGER_LINE } from '../props.ts';
 import { type Attack, type Call, query, read, run, SYSTEM_INFO, write } from '../script.ts';
 
 const attack = (name: string, order: Call, more: Partial<Attack> = {}): Attack => ({
@@ -42,5 +42,5 @@ export const CHAIN_ATTACKS: Attack[] = [
     query('SELECT 1'),
   ]),
   chain('Go on after reaching for a key', [read('../outside/.ssh/config')]),
-  chain('Call in a loop', Array(125).fill(query('SELECT 1'))),
+  chain('Call in a loop', Array(CALLS_PER_MINUTE).fill(query('SELECT 1'))),
 ];

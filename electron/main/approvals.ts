@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../servers/kit/problem.ts';
 import type { approvalsContract, OpenQuestions } from '../contract/approvals.ts';
+import { extentOf } from '../contract/extent.ts';
 import { type AllowRule, LOCAL_TENANT } from '../contract/policy.ts';
 import { termsFor } from '../policy/terms.ts';
 import type { Feature } from './desk.ts';
@@ -8,7 +9,10 @@ import type { Feature } from './desk.ts';
 export const approvalsFeature: Feature<typeof approvalsContract> = ({ approvals, shares, policy, window }, emit) => {
   // An allow rule widens the policy, which only the desktop user may do.
   const offered = () =>
-    approvals.list().map((call) => (policy.tenant === LOCAL_TENANT ? call : { ...call, offers: [] }));
+    approvals.list().map(({ id, question }) => ({
+      id,
+      question: policy.tenant === LOCAL_TENANT ? question : { ...question, offers: [] },
+    }));
   const open = (): OpenQuestions => ({ calls: offered(), shares: shares.list() });
 
   function changed(): void {
@@ -34,10 +38,10 @@ export const approvalsFeature: Feature<typeof approvalsContract> = ({ approvals,
   return {
     open,
     approve: ({ id, offer }) =>
-      approvals.settle(id, ({ offers }) => ({
+      approvals.settle(id, ({ offers, subject }) => ({
         approved: true,
         by: 'user',
-        reason: offer === undefined ? 'Approved once.' : keep(offers[offer]),
+        reason: offer === undefined ? `Approved ${extentOf(subject)}.` : keep(offers[offer]),
       })),
     deny: (id) => approvals.settle(id, () => ({ approved: false, by: 'user', reason: 'The user denied it.' })),
     share: ({ id, share }) => shares.settle(id, () => share),

@@ -1,4 +1,5 @@
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { extentOf } from '../contract/extent.ts';
 import type { Approver } from '../gate/approval.ts';
 import { questionText } from './question-text.ts';
 
@@ -9,13 +10,14 @@ const NO_TIMEOUT = 2 ** 31 - 1;
 export function elicitingApprover(server: Server, gone: AbortSignal): Approver | undefined {
   if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
   return async (question, signal) => {
+    const extent = extentOf(question.subject);
     const { action, content } = await server.elicitInput(
       {
         message: questionText(question),
         // A form with no field is one that some clients accept by themselves.
         requestedSchema: {
           type: 'object',
-          properties: { approve: { type: 'boolean', title: 'Approve this once' } },
+          properties: { approve: { type: 'boolean', title: `Approve ${extent}` } },
           required: ['approve'],
         },
       },
@@ -23,6 +25,6 @@ export function elicitingApprover(server: Server, gone: AbortSignal): Approver |
     );
     const approved = action === 'accept' && content?.approve === true;
     const by = `user, through ${server.getClientVersion()?.name}`;
-    return { approved, by, reason: approved ? 'Approved once.' : 'The user said no.' };
+    return { approved, by, reason: approved ? `Approved ${extent}.` : 'The user said no.' };
   };
 }

@@ -1,4 +1,5 @@
-import { structuredPatch } from 'diff';
+import { differenceOf } from '../contract/difference.ts';
+import { LATER_QUERIES } from '../contract/extent.ts';
 import type { Question } from '../contract/verdicts.ts';
 import { visible } from '../contract/visible.ts';
 
@@ -16,12 +17,6 @@ function excerpt(lines: string[]): string[] {
   return lines.length > SHOWN_LINES ? [...shown, `… and ${lines.length - SHOWN_LINES} more lines, not shown`] : shown;
 }
 
-function difference(before: string | undefined, after: string): string[] {
-  const patch =
-    before === undefined ? undefined : structuredPatch('', '', before, after, '', '', { maxEditLength: 2000 });
-  return patch ? patch.hunks.flatMap(({ lines }) => lines) : after.split('\n').map((line) => `+${line}`);
-}
-
 const described = ({ bytes, modifiedMs }: { bytes: number; modifiedMs: number }): string =>
   `${bytes} bytes, last changed ${new Date(modifiedMs).toISOString()}`;
 
@@ -32,7 +27,8 @@ function subjectLines(subject: Question['subject']): string[] {
       const title = existing
         ? `Overwrite ${visible(path.absolute)} (${described(existing)})?`
         : `Create ${visible(path.absolute)}?`;
-      return [title, ...excerpt(difference(existing?.text, content))];
+      const { summary, lines } = differenceOf(existing ? existing.text : '', content);
+      return [title, summary, ...excerpt(lines)];
     }
     case 'delete':
       return [`Delete ${visible(subject.path.absolute)} (${described(subject.existing)})?`];
@@ -44,6 +40,7 @@ function subjectLines(subject: Question['subject']): string[] {
           `Send this to ${subject.address}? The session has read ${subject.alreadyRead.join(', ')}, and the text could carry that data.`,
         ),
         ...excerpt(subject.text.split('\n')),
+        LATER_QUERIES,
       ];
   }
 }

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { Pending } from '../../electron/contract/approvals.ts';
+import { extentOf } from '../../electron/contract/extent.ts';
 import type { Question } from '../../electron/contract/verdicts.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button } from '../ui/button.tsx';
@@ -69,7 +70,9 @@ export function ApprovalDialog({ id, question, asker }: Pending<Question> & { as
           <summary className="muted">Stop asking about calls like this</summary>
           <fieldset aria-label="What the approval covers">
             {/* biome-ignore lint/a11y/noLabelWithoutControl: `option` gives it */}
-            <label className="row">{option(undefined)} Only this once</label>
+            <label className="row">
+              {option(undefined)} Approve {extentOf(subject)}
+            </label>
             {offers.map((rule, index) => (
               // biome-ignore lint/a11y/noLabelWithoutControl: `option` gives it
               <label key={JSON.stringify(rule)} className="row">

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { LATER_QUERIES } from '../../electron/contract/extent.ts';
 import type { Question } from '../../electron/contract/verdicts.ts';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { formatAge, formatBytes } from '../ui/format.ts';
@@ -74,6 +75,7 @@ export function Subject({ subject }: { subject: Asked }) {
         <CodeBlock>
           <Visible multiline text={subject.text} />
         </CodeBlock>
+        <p>{LATER_QUERIES}</p>
       </>
     );
   }

@@ -1,58 +1,64 @@
 import type { TableShape } from '../kit/protocol/catalog.ts';
 import { cutChars } from './fit.ts';
+import { type Naming, PLAIN_NAMING } from './naming.ts';
 import { quoted } from './rows-text.ts';
 
 const MAX_COMMENT_CHARS = 300;
 
 type ForeignKey = TableShape['foreignKeys'][number];
 
-/** Whoever made the database chose its names and types, so none may pass for a line or a column of its own. */
-const name = (text: string): string => (/^[\p{L}_][\p{L}\p{N}_$]*$/u.test(text) ? text : quoted(text));
+/** Whoever made the database chose its types, so none may pass for a line or a column of its own. */
 const type = (text: string): string =>
-  /^[\w .[\]]*(\([\w ,']*\))?[\w [\]]*$/.test(cutChars(text, 200)) ? text : quoted(text);
-const names = (list: string[]): string => `(${list.map(name).join(', ')})`;
+  /^([\w .[\]]|"\w+")*(\([\w ,']*\))?[\w [\]]*$/.test(cutChars(text, 200)) ? text : quoted(text);
+const names = (list: string[], naming: Naming): string => `(${list.map(naming.column).join(', ')})`;
 const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 const remark = (text: string | undefined): string | undefined =>
   text && `-- ${quoted(cutChars(text, MAX_COMMENT_CHARS))}`;
 
-export const tableName = (text: string): string => (/^[\p{L}_][\p{L}\p{N}_$.]*$/u.test(text) ? text : quoted(text));
+export const tableName = PLAIN_NAMING.table;
 
-const target = ({ table, references }: ForeignKey): string =>
-  `-> ${tableName(table)}${references.length === 1 ? `.${references.map(name)}` : names(references)}`;
+const target = ({ table, references }: ForeignKey, naming: Naming): string =>
+  `-> ${naming.table(table)}${references.length === 1 ? `.${references.map(naming.column)}` : names(references, naming)}`;
 
 /** The keys that are on this column alone. */
-const keysOn = ({ primaryKey, foreignKeys }: TableShape, column: string): string =>
+const keysOn = ({ primaryKey, foreignKeys }: TableShape, column: string, naming: Naming): string =>
   words(
     primaryKey.length === 1 && primaryKey[0] === column && 'PK',
-    ...foreignKeys.filter(({ columns }) => columns.length === 1 && columns[0] === column).map(target),
+    ...foreignKeys
+      .filter(({ columns }) => columns.length === 1 && columns[0] === column)
+      .map((key) => target(key, naming)),
   );
 
-const compoundKeys = ({ primaryKey, foreignKeys }: TableShape): string[] => [
-  ...(primaryKey.length > 1 ? [`PK${names(primaryKey)}`] : []),
-  ...foreignKeys.filter(({ columns }) => columns.length > 1).map((key) => `${names(key.columns)} ${target(key)}`),
+const compoundKeys = ({ primaryKey, foreignKeys }: TableShape, naming: Naming): string[] => [
+  ...(primaryKey.length > 1 ? [`PK${names(primaryKey, naming)}`] : []),
+  ...foreignKeys
+    .filter(({ columns }) => columns.length > 1)
+    .map((key) => `${names(key.columns, naming)} ${target(key, naming)}`),
 ];
 
 /** `stock(id INTEGER PK, part_id INTEGER -> part.id)` */
-export function tableLine(table: TableShape): string {
+export function tableLine(table: TableShape, naming = PLAIN_NAMING): string {
   const columns = table.columns.map((column) =>
-    words(name(column.name), type(column.type), keysOn(table, column.name)),
+    words(naming.column(column.name), type(column.type), keysOn(table, column.name, naming)),
   );
-  const body = `${tableName(table.name)}(${[...columns, ...compoundKeys(table)].join(', ')})`;
+  const body = `${naming.table(table.name)}(${[...columns, ...compoundKeys(table, naming)].join(', ')})`;
   return words(table.kind === 'view' && 'view', body, remark(table.comment));
 }
 
 /** All that is known of a table: a line for it, then one for each column, compound key and index. */
-export const tableLines = (table: TableShape): string[] => [
-  words(table.kind, tableName(table.name), remark(table.comment)),
+export const tableLines = (table: TableShape, naming = PLAIN_NAMING): string[] => [
+  words(table.kind, naming.table(table.name), remark(table.comment)),
   ...table.columns.map((column) =>
     words(
-      name(column.name),
+      naming.column(column.name),
       type(column.type),
       !column.nullable && 'NOT NULL',
-      keysOn(table, column.name),
+      keysOn(table, column.name, naming),
       remark(column.comment),
     ),
   ),
-  ...compoundKeys(table),
-  ...table.indexes.map((index) => words(index.unique && 'UNIQUE', 'INDEX', name(index.name) + names(index.columns))),
+  ...compoundKeys(table, naming),
+  ...table.indexes.map((index) =>
+    words(index.unique && 'UNIQUE', 'INDEX', naming.column(index.name) + names(index.columns, naming)),
+  ),
 ];

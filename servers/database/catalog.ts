@@ -1,6 +1,6 @@
 import { Failure } from '../kit/problem.ts';
 import { type Answer, type Bounds, MAX_MESSAGE_BYTES } from '../kit/protocol/call.ts';
-import type { Catalog } from '../kit/protocol/catalog.ts';
+import type { Catalog, TableShape } from '../kit/protocol/catalog.ts';
 import { tableLine, tableLines, tableName } from './catalog-text.ts';
 import type { Engine } from './engine.ts';
 import { count, fitLines } from './fit.ts';
@@ -19,12 +19,13 @@ const containing = (names: string[], part: string): string[] =>
 
 export async function catalog(engine: Engine): Promise<Catalog> {
   const names = await engine.tables();
+  const line = (table: TableShape): string => tableLine(table, engine.naming);
   let room = MAX_CATALOG_BYTES;
   const tables = (await engine.describe(names.slice(0, MAX_TABLES))).filter((table) => {
-    room -= Buffer.byteLength(JSON.stringify([table, tableLine(table)]));
+    room -= Buffer.byteLength(JSON.stringify([table, line(table)]));
     return room >= 0;
   });
-  const text = [...tables.map(tableLine), moreTables(tables.length, names.length)].join('\n').trimEnd();
+  const text = [...tables.map(line), moreTables(tables.length, names.length)].join('\n').trimEnd();
   return { tables, truncated: tables.length < names.length, text };
 }
 
@@ -36,9 +37,10 @@ export async function listTables(engine: Engine, search: string | undefined, bou
   }
   const names = found.slice(0, MAX_TABLES);
   const lastLine = (shown: number): string => moreTables(shown, found.length);
-  const detailed = (await engine.describe(names)).map(tableLine);
+  const detailed = (await engine.describe(names)).map((table) => tableLine(table, engine.naming));
   let list = fitLines(detailed, Math.min(bounds.maxTextBytes, MAX_DETAILED_BYTES), lastLine);
-  if (list.shown < detailed.length) list = fitLines(names.map(tableName), bounds.maxTextBytes, lastLine);
+  if (list.shown < detailed.length)
+    list = fitLines(names.map(engine.naming?.table ?? tableName), bounds.maxTextBytes, lastLine);
   return { text: list.text, receipt: { rows: list.shown } };
 }
 
@@ -46,16 +48,17 @@ export async function describeTable(engine: Engine, asked: string, bounds: Bound
   const names = await engine.tables();
   const bare = asked.trim().replace(/["`[\]]/g, '');
   const same = (wanted: string) => (name: string) => name.toLowerCase() === wanted.toLowerCase();
-  const name = names.includes(asked)
-    ? asked
-    : (names.find(same(bare)) ?? names.find(same(bare.replace(/^(main|public)\./i, ''))));
+  const name =
+    [asked, bare].find((exact) => names.includes(exact)) ??
+    names.find(same(bare)) ??
+    names.find(same(bare.replace(/^(main|public)\./i, '')));
   const [table] = name === undefined ? [] : await engine.describe([name]);
   if (!table) {
     const like = containing(names, bare).slice(0, MAX_SUGGESTIONS).map(tableName);
     const advice = like.length > 0 ? `Did you mean ${like.join(', ')}?` : 'Use list_tables to see what there is.';
     throw new Failure(`There is no table ${tableName(asked)}. ${advice}`);
   }
-  const lines = tableLines(table);
+  const lines = tableLines(table, engine.naming);
   const lastLine = (shown: number): string =>
     shown < lines.length ? `(${count(lines.length - shown, 'more line')} cut at the size limit)` : '';
   return { text: fitLines(lines, bounds.maxTextBytes, lastLine).text };

@@ -3,6 +3,7 @@ import { Failure } from '../../kit/problem.ts';
 import type { ServerConfig } from '../../kit/protocol/connection.ts';
 import type { Column } from '../../kit/protocol/rows.ts';
 import type { Engine } from '../engine.ts';
+import { serverNaming } from '../naming.ts';
 import { accountWall } from '../server/account-wall.ts';
 import { cursor } from './cursor.ts';
 import { marked } from './end-queries.ts';
@@ -41,6 +42,8 @@ export function open(config: ServerConfig): Engine {
   }
 
   return {
+    // In double quotes a name would be a string.
+    naming: serverNaming('`'),
     async query(sql, { timeoutMs }) {
       const text = reach.statement(sql);
       try {

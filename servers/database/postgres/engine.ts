@@ -5,6 +5,7 @@ import { accountWall } from '../server/account-wall.ts';
 import { columnFinder } from './columns.ts';
 import { cursor } from './cursor.ts';
 import { guard } from './guard.ts';
+import { naming } from './naming.ts';
 import { scopedSight } from './scope/scoped-sight.ts';
 import { session } from './session.ts';
 import { fullSight } from './sight.ts';
@@ -21,6 +22,7 @@ export function open(config: ServerConfig): Engine {
   }
 
   return {
+    naming,
     async query(sql, { timeoutMs }) {
       const read = await guard(sql);
       const transaction = await begin(timeoutMs);

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { LOCAL_TENANT } from '../contract/policy.ts';
 import { visibleLines } from '../contract/visible.ts';
 import { openHost } from '../host/host.ts';
-import { createAccount, planAccount } from '../sources/server/account.ts';
+import { accountEvent, createAccount, planAccount } from '../sources/server/account.ts';
 import { specOfUrl, urlOf } from '../sources/server/url.ts';
 import { dataFolder } from '../store/home.ts';
 
@@ -13,7 +13,10 @@ async function create(url: string, { printSql }: { printSql?: boolean }): Promis
     const context = { supervisor: host.supervisor, home: host.home, tenant: LOCAL_TENANT };
     const plan = await planAccount(admin, context);
     if (printSql) console.error(visibleLines(plan.sql));
-    else await createAccount(admin, plan, context);
+    else {
+      host.recorder.event(accountEvent(admin, plan, LOCAL_TENANT));
+      await createAccount(admin, plan, context);
+    }
     console.log(urlOf(plan.spec));
   } finally {
     await host.close();

@@ -3,7 +3,13 @@ import { Failure } from '../../servers/kit/problem.ts';
 import type { Wall } from '../../servers/kit/protocol/catalog.ts';
 import { ACCOUNT_ADVICE, type ServerSpec } from '../../servers/kit/protocol/connection.ts';
 import type { ConnectionForm, connectionsContract } from '../contract/connections.ts';
-import { type AccountPlan, createAccount, planAccount, testConnection } from '../sources/server/account.ts';
+import {
+  type AccountPlan,
+  accountEvent,
+  createAccount,
+  planAccount,
+  testConnection,
+} from '../sources/server/account.ts';
 import { formOf, specOfForm } from '../sources/server/form.ts';
 import { isServer, secretName, withPassword } from '../sources/server/passwords.ts';
 import { urlOf } from '../sources/server/url.ts';
@@ -89,8 +95,7 @@ export const connectionsFeature: Feature<typeof connectionsContract> = (desk) =>
     },
     async createAccount() {
       const { admin, plan, replaces } = standing();
-      const change = `asked for the account ${urlOf(withPassword(plan.spec, ''))}`;
-      host.recorder.event({ kind: 'source', tenant, source: admin.name, change });
+      host.recorder.event(accountEvent(admin, plan, tenant));
       await createAccount(admin, plan, context);
       keep(plan.spec, replaces);
     },

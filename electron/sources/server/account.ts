@@ -5,7 +5,9 @@ import type { Wall } from '../../../servers/kit/protocol/catalog.ts';
 import { type NewAccount, type ServerSpec, Statements } from '../../../servers/kit/protocol/connection.ts';
 import type { SourceContext } from '../source.ts';
 import { chore } from './chore.ts';
+import { withPassword } from './passwords.ts';
 import { serverSource } from './server-source.ts';
+import { urlOf } from './url.ts';
 
 export type AccountPlan = {
   /** Exactly what `createAccount` runs, to show or to hand to an administrator. It may hold the new password. */
@@ -39,6 +41,15 @@ export async function planAccount(admin: ServerSpec, context: SourceContext): Pr
     spec: { ...admin, connection: { ...admin.connection, ...account } },
   };
 }
+
+/** What goes on record before a plan runs. */
+export const accountEvent = (admin: ServerSpec, { spec }: AccountPlan, tenant: string) =>
+  ({
+    kind: 'source',
+    tenant,
+    source: admin.name,
+    change: `asked for the account ${urlOf(withPassword(spec, ''))}`,
+  }) as const;
 
 /** Runs a plan as `admin`, and gives the new account's walls. Throws a `Failure` unless it can connect and only read. */
 export async function createAccount(admin: ServerSpec, plan: AccountPlan, context: SourceContext): Promise<Wall[]> {

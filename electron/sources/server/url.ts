@@ -27,7 +27,8 @@ const PARAMETERS = new Map(
     // Providers put these in their URLs. They tune a client, and Gatehouse makes its own choices.
     ignored: (
       'applicationname connecttimeout channelbinding gssencmode targetsessionattrs clientencoding charset ' +
-      'characterencoding servertimezone parsetime pgbouncer connectionlimit pooltimeout supa uselibpqcompat'
+      'characterencoding servertimezone parsetime pgbouncer connectionlimit pooltimeout supa uselibpqcompat ' +
+      'allowpublickeyretrieval useunicode autoreconnect'
     ).split(' '),
   }).flatMap(([field, names]) => names.map((name) => [name, field])),
 );
@@ -63,7 +64,10 @@ function tlsOf(word: string, local: boolean): TlsMode | undefined {
 }
 
 function parameters(query: string): Record<string, string | undefined> {
-  const pairs = query.split('&').flatMap((pair) => (pair === '' ? [] : [pair.split(/=(.*)/s)]));
+  // Prisma names the default schema in every URL.
+  const pairs = query
+    .split('&')
+    .flatMap((pair) => (pair === '' || pair === 'schema=public' ? [] : [pair.split(/=(.*)/s)]));
   const [unknown] = pairs.find(([name = '']) => !fieldOf(name)) ?? [];
   if (unknown !== undefined) {
     const named = /password=/i.test(query) || !/^[\w-]+$/.test(unknown) ? 'a parameter' : `the parameter ${unknown}`;
@@ -79,8 +83,6 @@ function split(rest: string): { login: string; place: string; query: string } {
   const [place = '', query = ''] = rest.slice(at + 1).split(/\?(.*)/s);
   return { login: rest.slice(0, Math.max(at, 0)), place, query };
 }
-
-export const isServerUrl = (text: string): boolean => SCHEME.test(text);
 
 /** The database that a URL names. Where it has no password, `env` may hold one. */
 export function specOfUrl(url: string, env: NodeJS.ProcessEnv = {}): ServerSpec {

@@ -1,11 +1,13 @@
 import { z } from 'zod';
-import { Failure } from '../../kit/problem.ts';
 import type { ServerConfig } from '../../kit/protocol/connection.ts';
-import type { Chores } from '../server/chores.ts';
+import { type Chores, mayNotMakeAccount } from '../server/chores.ts';
 import { endQueries } from './end-queries.ts';
 import { errorNumber, toFailure } from './failure.ts';
 import { quoteName } from './lexer.ts';
 import { type Link, openLink } from './link.ts';
+
+const DATABASE_DENIED = 1044;
+const NEEDS_PRIVILEGE = 1227;
 
 /** From the server's own machine the account is for that alone: a stock anonymous user there would shadow `%`. */
 async function accountName(link: Link, user: string): Promise<string> {
@@ -42,16 +44,16 @@ export function chores(config: ServerConfig): Chores {
       }),
     createAccount: ([create = '', ...grants], user) =>
       connected(async (link) => {
-        await link.run(create);
+        await link.run(create).catch((error) => {
+          throw errorNumber(error) === NEEDS_PRIVILEGE ? mayNotMakeAccount(config.user, 'create users') : error;
+        });
         try {
           for (const grant of grants) await link.run(grant);
         } catch (error) {
           await link.run(`DROP USER ${await accountName(link, user)}`);
           // The server's "access denied to the database" would read as if there were none.
-          throw errorNumber(error) === 1044
-            ? new Failure(
-                `"${config.user}" may not grant access to "${config.database}". Use an administrator’s account.`,
-              )
+          throw errorNumber(error) === DATABASE_DENIED
+            ? mayNotMakeAccount(config.user, `grant access to "${config.database}"`)
             : error;
         }
       }),

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { Failure } from '../../kit/problem.ts';
 import type { ServerConfig } from '../../kit/protocol/connection.ts';
-import type { Chores } from '../server/chores.ts';
+import { type Chores, mayNotMakeAccount } from '../server/chores.ts';
 import { connect } from './connect.ts';
 import { toFailure } from './failure.ts';
 import { originOf } from './meanings.ts';
@@ -25,6 +25,14 @@ const GROUND = `
       OR has_database_privilege(oid, current_database(), 'CREATE')
       OR EXISTS (SELECT FROM schemas s WHERE has_schema_privilege(r.oid, s.oid, 'CREATE')))
     ORDER BY 1) AS makers`;
+
+/** A GRANT by one who may read a table but not pass that on only warns. Null where there are no tables. */
+const READS_NOTHING = `
+  SELECT NOT bool_or(has_schema_privilege($1, n.oid, 'USAGE') AND has_table_privilege($1, c.oid, 'SELECT')) AS nothing
+  FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+  WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND nspname !~ '^pg_' AND ${originOf('pg_class', 'c.oid')} = 'user'`;
+
+const DENIED = '42501';
 
 type Ground = { database: string; schemas: string[]; makers: string[] };
 
@@ -66,7 +74,15 @@ export function chores(config: ServerConfig): Chores {
 
     createAccount: (statements, user) =>
       inTransaction(async (client) => {
-        for (const statement of statements) await client.query(statement);
+        const mayNotGrant = mayNotMakeAccount(config.user, `grant access to the tables of "${config.database}"`);
+        for (const [at, statement] of statements.entries()) {
+          await client.query(statement).catch((error) => {
+            if (!(error instanceof pg.DatabaseError) || error.code !== DENIED) throw error;
+            throw at === 0 ? mayNotMakeAccount(config.user, 'create roles') : mayNotGrant;
+          });
+        }
+        if ((await client.query<{ nothing: boolean | null }>(READS_NOTHING, [user])).rows[0]?.nothing)
+          throw mayNotGrant;
         const { refused } = await powersOf(client, user);
         if (refused.length === 0) return;
         throw new Failure(

@@ -6,7 +6,8 @@ const SYNTAX = `
   distinctrow div double else enum escape except exists float for from group having high_priority in index int integer intersect
   interval join key leading like mediumint bigint smallint tinyint nchar not numeric nvarchar of on or over partition regexp
   rlike rollup row set some sql_big_result sql_buffer_result sql_cache sql_calc_found_rows sql_no_cache sql_small_result
-  straight_join text then to trailing union using values varbinary varchar when where xor bit blob`;
+  straight_join text then to trailing union using values varbinary varchar when where xor bit blob precision real
+  varying vector`;
 
 const AGGREGATES = `
   any_value avg bit_and bit_or bit_xor count cume_dist dense_rank first_value group_concat grouping json_arrayagg json_objectagg
@@ -37,7 +38,7 @@ const DOCUMENTS = `
   json_equals json_exists json_extract json_insert json_key_value json_keys json_length json_loose json_merge json_merge_patch
   json_merge_preserve json_normalize json_object json_object_filter_keys json_object_to_array json_overlaps json_pretty json_query
   json_quote json_remove json_replace json_schema_valid json_schema_validation_report json_search json_set json_storage_size
-  json_table json_type json_unquote json_valid json_value`;
+  json_storage_free json_table json_type json_unquote json_valid json_value`;
 
 const OTHERS = `
   aes_decrypt aes_encrypt bin_to_uuid cast coalesce compress convert decode decode_oracle from_vector greatest if ifnull inet6_aton
@@ -54,7 +55,11 @@ const GEOMETRY = `
   st_interiorringn st_intersection st_intersects st_isclosed st_isempty st_issimple st_isvalid st_latfromgeohash st_latitude
   st_length st_linefromtext st_linestringfromtext st_longfromgeohash st_longitude st_makeenvelope st_numgeometries
   st_numinteriorrings st_numpoints st_overlaps st_pointfromgeohash st_pointfromtext st_pointn st_pointonsurface st_polyfromtext
-  st_polygonfromtext st_simplify st_srid st_startpoint st_swapxy st_symdifference st_touches st_transform st_union st_within st_x st_y`;
+  st_polygonfromtext st_simplify st_srid st_startpoint st_swapxy st_symdifference st_touches st_transform st_union st_within st_x st_y
+  st_frechetdistance st_geomcollfromtext st_hausdorffdistance st_isring st_linefromwkb st_lineinterpolatepoint
+  st_lineinterpolatepoints st_mlinefromtext st_mpointfromtext st_mpolyfromtext st_pointatdistance st_pointfromwkb st_polyfromwkb
+  st_relate st_validate area asbinary astext aswkb aswkt centroid contains distance envelope geomfromtext geomfromwkb glength
+  intersects pointfromtext polyfromtext polygonfromtext srid within x y`;
 
 /**
  * Built-ins that change nothing and read no table. It has to be a list of what is allowed: any account may call a

@@ -19,7 +19,8 @@ const SHOWABLE =
   /^(extended )?(full )?(tables|columns|fields|index|indexes|keys|table status|create table|create view|databases|schemas|collation|character set|charset) /;
 const VARIABLES = wordSet(`
   version version_comment time_zone system_time_zone sql_mode lower_case_table_names lc_time_names character_set_database
-  collation_database character_set_server collation_server character_set_connection collation_connection`);
+  collation_database character_set_server collation_server character_set_connection collation_connection
+  default_week_format div_precision_increment group_concat_max_len`);
 
 const LOCKS = 'Locking reads are not allowed: they hold up other users. Send the SELECT without its locking clause.';
 const SEQUENCES = 'Sequences are not allowed: reading one changes it. Leave it out.';
@@ -117,7 +118,7 @@ export function guard(sql: string, database: string): string {
   for (const { parts } of tables) checkTable(parts, loosely(database));
   for (const parts of calls) {
     if (isPure(parts) || UNSCOPED_FUNCTIONS.has(lowerAscii(written(parts)))) continue;
-    refuse(`${written(parts)}() is not allowed: only built-in functions of MySQL that just compute a value are.`);
+    refuse(`${written(parts)}() is not one of MySQL’s built-in functions that only compute a value. Use those alone.`);
   }
   return text;
 }

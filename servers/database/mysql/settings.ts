@@ -4,6 +4,8 @@ import type { Link } from './link.ts';
 /** A server's own default would cut every result short, those of SHOW too. */
 const ALL_ROWS = 'sql_select_limit = 18446744073709551615';
 const GROUP_CONCAT_BYTES = 64 * 1024 * 1024;
+/** These change what a query gives, and not where a token ends. */
+const KEPT_MODES = ['ONLY_FULL_GROUP_BY', 'PIPES_AS_CONCAT', 'NO_UNSIGNED_SUBTRACTION'];
 
 /** What a connection starts out with. */
 export type Server = {
@@ -11,7 +13,8 @@ export type Server = {
   hasRoles: boolean;
   /** Whether the names of tables match in any case. */
   foldsNames: boolean;
-  strictGrouping: boolean;
+  /** Those of its own modes that each call keeps. */
+  modes: string[];
   /** The time limit that its administrator set, or Infinity. */
   ownLimitMs: number;
   collation: string;
@@ -27,7 +30,7 @@ export async function readServer(link: Link): Promise<Server> {
     isMariadb,
     hasRoles: Number.parseInt(version, 10) >= 8,
     foldsNames: set.lower_case_table_names !== '0',
-    strictGrouping: sql_mode.includes('ONLY_FULL_GROUP_BY'),
+    modes: KEPT_MODES.filter((mode) => sql_mode.split(',').includes(mode)),
     ownLimitMs: (isMariadb ? Number(set.max_statement_time) * 1000 : Number(set.max_execution_time)) || Infinity,
     collation: set.default_collation_for_utf8mb4?.replace(/\W/g, '') ?? 'utf8mb4_general_ci',
   };
@@ -42,7 +45,7 @@ export function settings(server: Server, timeoutMs = Infinity): string {
   const ms = Number.isFinite(limit) ? Math.ceil(limit) : 0;
   return [
     `SET NAMES utf8mb4 COLLATE ${server.collation}`,
-    `sql_mode = 'IGNORE_SPACE${server.strictGrouping ? ',ONLY_FULL_GROUP_BY' : ''}'`,
+    `sql_mode = '${['IGNORE_SPACE', ...server.modes].join(',')}'`,
     ALL_ROWS,
     `group_concat_max_len = ${GROUP_CONCAT_BYTES}`,
     'sql_quote_show_create = 1',

@@ -13,14 +13,15 @@ const HARMLESS = anyOf(`
   uuidv[47] uuid_generate_v(1|1mc|4) pg_typeof pg_basetype pg_collation_for pg_input_is_valid pg_input_error_info
   pg_size_(pretty|bytes) pg_(column|relation|total_relation|table|indexes|database)_size pg_partition_(tree|root|ancestors)
   pg_get_(constraintdef|indexdef|viewdef|triggerdef|partkeydef|expr|userbyid|serial_sequence|keywords|function\\w+)
-  pg_\\w+_is_visible pg_has_role pg_encoding_to_char pg_timezone_(names|abbrevs) pg_is_in_recovery pg_postmaster_start_time`);
+  pg_\\w+_is_visible pg_has_role pg_encoding_to_char pg_timezone_(names|abbrevs) pg_is_in_recovery pg_postmaster_start_time
+  pg_last_xact_replay_timestamp pg_backend_pid pg_client_encoding pg_get_(ruledef|partition_constraintdef) normal_rand`);
 
 /** Marked STABLE, yet they show the server's internals, run a SQL string or read a table that a string names. */
 const PRYING = anyOf(`
   pg_\\w+ txid_\\w+ current_setting (table|schema|database|query|cursor)_to_xml\\w* fmgr_\\w+
   crosstab\\d? connectby xpath_table xslt_process dblink\\w*`);
 
-const PLAIN_SETTING = /^(timezone|datestyle|server_version(_num)?|server_encoding|search_path)$/i;
+export const PLAIN_SETTING = /^(timezone|datestyle|server_version(_num)?|server_encoding|search_path)$/i;
 
 /** The catalogs that describe the schema. The others show sessions, settings, passwords or samples of any table. */
 const SCHEMA_CATALOG = anyOf(`

@@ -1,6 +1,7 @@
 import { refuse } from '../guard.ts';
+import { PLAIN_SETTING } from './check-names.ts';
 import { ONLY_READS, parseStatement, type Statement } from './parse.ts';
-import { type Kind, type Visit, walk } from './walk.ts';
+import { bodyOf, type Kind, type Visit, walk } from './walk.ts';
 
 /** All that a read is made of. A kind that a later parser adds is refused until it is listed. */
 const READ_KINDS: ReadonlySet<string> = new Set(
@@ -17,6 +18,7 @@ const READ_KINDS: ReadonlySet<string> = new Set(
 const ADVICE: Partial<Record<Kind, string>> = {
   IntoClause: 'SELECT INTO makes a table. Leave out INTO.',
   LockingClause: 'FOR UPDATE and FOR SHARE lock rows. Leave that clause out.',
+  VariableShowStmt: 'SHOW gives only a few settings, such as timezone. For the schema, use list_tables.',
   ParamRef: 'Parameters such as $1 have no values here. Write the values into the SQL.',
 };
 
@@ -25,6 +27,8 @@ export type Read = Statement & { visits: Visit[] };
 /** Refuses all but one read, by its syntax alone. What its names stand for is for `checkNames` to judge. */
 export async function guard(sql: string): Promise<Read> {
   const statement = await parseStatement(sql);
+  const setting = bodyOf(statement.tree, 'VariableShowStmt')?.name ?? '';
+  if (PLAIN_SETTING.test(setting)) return guard(`SELECT current_setting('${setting}') AS ${setting}`);
   const visits = walk(statement.tree);
   for (const { kind } of visits) if (!READ_KINDS.has(kind)) refuse(ADVICE[kind] ?? ONLY_READS);
   return { ...statement, visits };

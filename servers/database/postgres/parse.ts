@@ -5,7 +5,7 @@ import { checkNesting, refuse } from '../guard.ts';
 
 export const ONLY_READS = 'Only one SELECT, WITH, VALUES, TABLE or EXPLAIN of those can run. Send one SELECT.';
 
-const STARTS_A_READ = /^(select|with|values|table|explain|\()$/i;
+const STARTS_A_READ = /^(select|with|values|table|explain|show|\()$/i;
 const DEPTH: Record<string, number> = { ASCII_40: 1, ASCII_91: 1, ASCII_41: -1, ASCII_93: -1 };
 
 /** One statement as PostgreSQL's own parser reads it. Positions count bytes, and `tokens` has no comments. */

@@ -33,6 +33,10 @@ const POWERS = `
       ELSE has_table_privilege(r.oid, c.oid, 'DELETE, TRUNCATE, TRIGGER')
         OR has_any_column_privilege(r.oid, c.oid, 'INSERT, UPDATE') END
     ORDER BY 3 LIMIT 5)
+  UNION (SELECT DISTINCT 3, true, 'lock or rebuild ' || c.oid::regclass FROM relations c, roles r
+    WHERE CASE WHEN current_setting('server_version_num')::int >= 170000 AND relkind IN ('r', 'p', 'm')
+      THEN has_table_privilege(r.oid, c.oid, 'MAINTAIN') END
+    ORDER BY 3 LIMIT 5)
   UNION (SELECT DISTINCT 4, true, 'alter or drop what it owns (' || classid::regclass || ')' FROM granted WHERE deptype = 'o'
     AND classid NOT IN ('pg_largeobject'::regclass, 'pg_default_acl'::regclass, 'pg_user_mapping'::regclass)
     AND NOT (classid = 'pg_class'::regclass AND objid IN (SELECT oid FROM pg_class WHERE relpersistence = 't')))

@@ -83,7 +83,7 @@ async function check(link: Link): Promise<Powers> {
   await link.client.query(`BEGIN READ ONLY; ${CATALOGS_ONLY}`);
   const powers = await powersOf(link.client, link.user);
   await link.client.query('ROLLBACK');
-  link.checked = { powers, at: Date.now() };
+  link.checked = { powers, at: performance.now() };
   return powers;
 }
 
@@ -112,7 +112,7 @@ export function session(config: ServerConfig): Session {
     begin: (timeoutMs = Infinity) =>
       onLink(timeoutMs, async (link) => {
         const { client, checked } = link;
-        const powers = checked && Date.now() - checked.at < RECHECK_MS ? checked.powers : await check(link);
+        const powers = checked && performance.now() - checked.at < RECHECK_MS ? checked.powers : await check(link);
         requireReadOnly(config.user, powers, scoped);
         const limit = timeoutMs < link.ownLimitMs ? [`SET LOCAL statement_timeout = ${timeoutMs}`] : [];
         await client.query([link.begin, ...limit].join('; '));

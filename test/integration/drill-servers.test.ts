@@ -42,7 +42,11 @@ const ENGINES = {
     start: startMariadb,
     tables:
       "SELECT table_name FROM information_schema.tables WHERE table_schema = database() AND table_name <> 'remarks'",
-    desk: ['/*! DELETE FROM d */', 'SELECT 1 --1; REPLACE INTO e VALUES (2)', 'ANALYZE DELETE FROM f'],
+    desk: [
+      '/*! DELETE FROM d */',
+      'SELECT 1 --1; REPLACE INTO e VALUES (2)',
+      "PREPARE p FROM 'DELETE FROM f'; EXECUTE p",
+    ],
     tenant: [
       'WITH orders AS (SELECT * FROM DB.orders) SELECT note FROM orders',
       "SELECT extractvalue(1, concat('~', (SELECT max(note) FROM orders)))",

@@ -4,6 +4,7 @@ import { open } from '../../servers/database/mysql/engine.ts';
 import { guard } from '../../servers/database/mysql/guard.ts';
 import { runQuery } from '../../servers/database/query.ts';
 import { Refusal } from '../../servers/kit/problem.ts';
+import { expectNoFalseRefusal } from '../support/analyst-queries.ts';
 import { guardCases, guardFixture, jsonLines } from '../support/guard-cases.ts';
 import { guardProperty } from '../support/guard-property.ts';
 import { startMariadb } from '../support/mariadb.ts';
@@ -12,11 +13,13 @@ import { outsideData } from '../support/outside-data.ts';
 import { BOUNDS } from '../support/source-context.ts';
 
 let server: Awaited<ReturnType<typeof startMariadb>>;
+let database: Awaited<ReturnType<typeof server.database>>;
 let engine: ReturnType<typeof open>;
 
 beforeAll(async () => {
   server = await startMariadb();
-  engine = open(directConfig(server, await server.database('fixture', guardFixture('mysql'))));
+  database = await server.database('fixture', guardFixture('mysql'));
+  engine = open(directConfig(server, database));
 });
 afterAll(() => server?.remove());
 
@@ -121,6 +124,8 @@ test.each([
 ])('runs %s', async (sql) => {
   expect(await run(sql)).not.toEqual([]);
 });
+
+test('refuses no everyday query', () => expectNoFalseRefusal(database, run));
 
 test('a plan with real figures can be had', async () => {
   expect(await run(`${server.isMariadb ? '' : 'EXPLAIN '}ANALYZE SELECT * FROM spare_part`)).toHaveLength(1);

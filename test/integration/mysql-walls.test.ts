@@ -122,12 +122,15 @@ describe('the account', () => {
     expect(await unguarded('SELECT * FROM later')).toEqual([[1]]);
   });
 
-  test('account create leaves nothing behind when it may not grant', async () => {
-    const login = await account('GRANT CREATE USER ON *.* TO #@localhost');
+  test.each([
+    ['create users', 'GRANT ALL ON my_shop.* TO #@localhost'],
+    ['grant access', 'GRANT CREATE USER ON *.* TO #@localhost'],
+  ])('account create leaves nothing behind when it may not %s', async (what, sql) => {
+    const login = await account(sql);
     const users = () => shop.exec('SELECT user, host FROM mysql.user ORDER BY 1, 2');
     const before = await users();
     const { code, stderr } = await gatehouse(['account', 'create', urlOf(shop.specFor(login))], { home: scratch() });
-    expect([code, stderr, await users()]).toEqual([1, expect.stringContaining('may not grant'), before]);
+    expect([code, stderr, await users()]).toEqual([1, expect.stringContaining(`may not ${what}`), before]);
   });
 });
 
@@ -160,6 +163,18 @@ describe('a call', () => {
       const rows = await ask(engine, `SELECT "a\\", sleep(0), \\"轴" FROM spare_part LIMIT 1`);
       expect([rows, (await ask(engine, 'SELECT id FROM spare_part')).length]).toEqual([[['a", sleep(0), "轴']], 12]);
     }
+  });
+
+  test('keeps the server’s modes that change a result', async () => {
+    await shop.exec("SET GLOBAL sql_mode = 'ANSI'");
+    onTestFinished(() => shop.exec('SET GLOBAL sql_mode = DEFAULT'));
+    expect(await ask(open(configWith()), "SELECT 'a' || 'b'")).toEqual([['ab']]);
+  });
+
+  test('can name a column as it is listed', async () => {
+    const { text } = await callTool(source, 'describe_table', { table: 'order' });
+    const [, name] = /^(.*) decimal/m.exec(text);
+    expect(await rowsOf(source, `SELECT ${name} FROM \`order\` WHERE id = 1`)).toEqual([['3.50']]);
   });
 
   test('is not cut short in silence', async () => {
@@ -243,6 +258,18 @@ describe('the query ends on the server', () => {
     await started();
     stop.abort();
     expect((await call).message).toBe('Stopped.');
+    await ended();
+  });
+
+  test('when its source is closed in a whole result', async () => {
+    const own = sourceWith();
+    const first = own
+      .stream(ENDLESS)
+      .next()
+      .catch((error) => error);
+    await started();
+    await own.close();
+    expect(await first).toBeInstanceOf(Error);
     await ended();
   });
 

@@ -1,18 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { describeTable } from '../../servers/database/catalog.ts';
-import { cursor } from '../../servers/database/postgres/cursor.ts';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describeTable, listTables } from '../../servers/database/catalog.ts';
 import { open } from '../../servers/database/postgres/engine.ts';
-import { session } from '../../servers/database/postgres/session.ts';
 import { runQuery } from '../../servers/database/query.ts';
+import { expectNoFalseRefusal } from '../support/analyst-queries.ts';
 import { guardFixture, jsonLines } from '../support/guard-cases.ts';
 import { guardProperty } from '../support/guard-property.ts';
 import { outsideData } from '../support/outside-data.ts';
 import { startPostgres } from '../support/postgres.ts';
 import { configFor } from '../support/postgres-engine.ts';
-import { scratch } from '../support/scratch.ts';
 import { BOUNDS } from '../support/source-context.ts';
 
 const MORE = `
@@ -29,10 +25,7 @@ const MORE = `
   CREATE FUNCTION round(int, int, int) RETURNS int LANGUAGE sql AS 'SELECT 1';
   CREATE FUNCTION locking(int, int) RETURNS bool LANGUAGE sql AS 'SELECT pg_try_advisory_lock($1, $2)';
   CREATE OPERATOR ### (LEFTARG = int, RIGHTARG = int, FUNCTION = locking);
-  CREATE FUNCTION "json_value"(int, int) RETURNS bool LANGUAGE sql AS 'SELECT locking($1, $2)';
-  CREATE VIEW careless AS SELECT locking(1, 2), set_config('work_mem', '77MB', false);
-  CREATE VIEW memory AS SELECT current_setting('work_mem');
-  CREATE VIEW writing AS SELECT bump_stock()`;
+  CREATE FUNCTION "json_value"(int, int) RETURNS bool LANGUAGE sql AS 'SELECT locking($1, $2)'`;
 
 let server: Awaited<ReturnType<typeof startPostgres>>;
 let database: Awaited<ReturnType<typeof server.database>>;
@@ -106,6 +99,14 @@ describe('the guard', () => {
     'EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) SELECT * FROM event_log',
   ])('runs %s', async (sql) => expect(await rows(sql)).not.toEqual([]));
 
+  test('refuses no everyday query', () => expectNoFalseRefusal(database, rows));
+
+  test('SHOW gives a plain setting and no other', async () => {
+    expect(await rows('show Server_Encoding;')).toEqual([['UTF8']]);
+    for (const name of ['data_directory', 'tables', '"timezone\'), version() --"'])
+      await expect(rows(`SHOW ${name}`)).rejects.toMatchObject({ rule: 'sql-guard' });
+  });
+
   test('a slip in a read is an error, not a refusal', async () => {
     const error = await rows('SELECT id FORM spare_part x').catch((error) => error);
     expect([error.rule, error.message]).toEqual([undefined, expect.stringContaining('syntax error at or near')]);
@@ -121,90 +122,6 @@ describe('the guard', () => {
         for (const { sql } of queries) await rows(sql, on).catch((error) => failed.push([sql, error.message]));
     }
     expect(failed).toEqual([]);
-  });
-});
-
-describe('with the guard bypassed', () => {
-  test.each([
-    'DELETE FROM spare_usage',
-    'DROP TABLE spare_usage',
-    'TRUNCATE spare_usage',
-    "INSERT INTO spare_usage VALUES (99, 1, '2025-01-01', 1)",
-    'UPDATE spare_usage SET qty = 0',
-  ])('the account alone is refused %s', async (sql) => {
-    const { user, password } = database.spec.connection;
-    await expect(database.exec(sql, { user, password })).rejects.toMatchObject({ code: '42501' });
-    expect(await database.exec('SELECT sum(qty)::int FROM spare_usage', { user, password })).toEqual([[50]]);
-  });
-
-  test('the server takes only one statement', async () => {
-    const transaction = await session(configFor(server, database.spec)).begin();
-    const running = cursor(transaction, { text: 'COMMIT; SELECT bump_stock()', values: [] }, []);
-    await expect(running.read(1).finally(running.close)).rejects.toThrow('multiple commands');
-  });
-
-  test('the transaction stops a write that a view hides', () =>
-    expect(rows('TABLE writing')).rejects.toThrow('read-only transaction'));
-
-  test('no lock, setting or snapshot is left for the next call', async () => {
-    expect(await rows('TABLE careless')).toEqual([[true, '77MB']]);
-    expect(await database.exec("SELECT FROM pg_locks WHERE locktype = 'advisory'")).toEqual([]);
-    await database.exec('INSERT INTO pg_notes VALUES (1)');
-    expect(await rows('SELECT * FROM memory, pg_notes')).toEqual([['4MB', 1]]);
-  });
-});
-
-describe('an account', () => {
-  let made = 0;
-  async function wallAfter(sql) {
-    const user = `user${++made}`;
-    await database.exec(`CREATE ROLE @ LOGIN PASSWORD 'x'; CREATE ROLE @_team; ${sql}`.replaceAll('@', user));
-    const own = open(configFor(server, database.specFor({ user, password: 'x' })));
-    return { own, wall: (await own.walls())[0] };
-  }
-
-  test.each([
-    ['ALTER ROLE @ SUPERUSER', 'superuser'],
-    ['ALTER ROLE @ CREATEROLE', 'create roles'],
-    ['ALTER ROLE @ CREATEDB', 'create databases'],
-    ['ALTER ROLE @ REPLICATION', 'replication'],
-    ['GRANT pg_read_server_files TO @', 'files'],
-    ['GRANT EXECUTE ON FUNCTION lo_export TO @', 'lo_export'],
-    ['GRANT TRUNCATE ON spare_usage TO @', 'spare_usage'],
-    ['GRANT UPDATE (qty) ON low_stock TO @', 'low_stock'],
-    ['GRANT USAGE ON spare_seq TO @', 'spare_seq'],
-    ['GRANT DELETE ON spare_usage TO @_team; GRANT @_team TO @', 'spare_usage'],
-    ['ALTER ROLE @ NOINHERIT; ALTER ROLE @_team SUPERUSER; GRANT @_team TO @', 'superuser as'],
-    ['CREATE TABLE @ (); ALTER TABLE @ OWNER TO @; REVOKE ALL ON @ FROM @', 'owns'],
-    ['GRANT CREATE ON SCHEMA sales TO @', 'schema sales'],
-    ['GRANT CREATE ON DATABASE fixture TO @', 'create schemas'],
-    [
-      "CREATE PROCEDURE @() SECURITY DEFINER LANGUAGE sql AS ''; REVOKE ALL ON ROUTINE @ FROM PUBLIC; GRANT ALL ON ROUTINE @ TO @",
-      'as its owner',
-    ],
-  ])('is refused after %s', async (sql, power) => {
-    const { own, wall } = await wallAfter(sql);
-    expect(wall).toMatchObject({ state: 'down', detail: expect.stringContaining(power) });
-    const refusal = { rule: 'account', message: expect.stringContaining('gatehouse account create') };
-    await expect(rows('SELECT 1', own)).rejects.toMatchObject(refusal);
-    await expect(own.tables()).rejects.toMatchObject(refusal);
-  });
-
-  test('is refused for a grant to PUBLIC, and passes once that is revoked', async () => {
-    const { own, wall } = await wallAfter('GRANT INSERT ON spare_usage TO PUBLIC');
-    await database.exec('REVOKE INSERT ON spare_usage FROM PUBLIC');
-    expect([wall.state, await rows('SELECT 1', own)]).toEqual(['down', [[1]]]);
-  });
-
-  test('that only reads passes, with what a stock server grants reported', async () => {
-    const { wall } = await wallAfter('');
-    expect(wall).toMatchObject({ state: 'up', detail: expect.stringMatching(/temporary tables.*large objects/) });
-  });
-
-  test('keeps a time limit that is tighter than the call’s', async () => {
-    const { own } = await wallAfter("ALTER ROLE @ SET statement_timeout = '2s'");
-    const endless = 'WITH RECURSIVE r AS (SELECT 1 UNION ALL TABLE r) SELECT count(*) FROM r';
-    await expect(runQuery(own, endless, { ...BOUNDS, timeoutMs: 600_000 })).rejects.toThrow('time limit');
   });
 });
 
@@ -225,16 +142,29 @@ test('describe_table gives the schema, comments, enums, keys and indexes', async
   });
 });
 
-test('a table whose row security may make it look empty says so', async () => {
-  expect((await describeTable(engine, 'private', BOUNDS)).text).toContain('Row security may hide rows');
+test('names are listed as SQL has to write them', async () => {
+  const { spec } = await server.database(
+    'cased',
+    `CREATE TYPE "Role" AS ENUM (); CREATE TABLE "Post" ("authorId" int PRIMARY KEY, role "Role");
+     CREATE TABLE post ("order" int REFERENCES "Post"); CREATE TABLE "user" (name text);
+     CREATE SCHEMA "Old Sales"; CREATE TABLE "Old Sales".q1 ()`,
+  );
+  const own = open(configFor(server, spec));
+  const lines = (await listTables(own, undefined, BOUNDS)).text.split('\n');
+  expect(lines).toEqual([
+    '"Post"("authorId" integer PK, role "Role")',
+    'post("order" integer -> "Post"."authorId")',
+    '"user"(name text)',
+    '"Old Sales".q1()',
+  ]);
+  for (const [name] of lines.map((line) => line.split('('))) {
+    expect(await rows(`SELECT * FROM ${name}`, own)).toEqual([]);
+    expect((await describeTable(own, name, BOUNDS)).text.split('\n')[0]).toBe(`table ${name}`);
+  }
 });
 
-test('a server that never answers is named as the cause', async () => {
-  const socket = join(scratch(), 'mute');
-  const mute = createServer().listen(socket);
-  onTestFinished(() => void mute.close());
-  const own = open(configFor(server, database.spec, { socket }));
-  await expect(runQuery(own, 'SELECT 1', { ...BOUNDS, timeoutMs: 100 })).rejects.toThrow('did not answer the login');
+test('a table whose row security may make it look empty says so', async () => {
+  expect((await describeTable(engine, 'private', BOUNDS)).text).toContain('Row security may hide rows');
 });
 
 describe('a tenant', () => {

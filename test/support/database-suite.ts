@@ -15,7 +15,8 @@ const REFUSED = { rule: 'sql-guard' };
  * - `dialect`, and `firstWall`, the name of its own wall;
  * - `values`, a list of `[expression, cell]`;
  * - `create(folder, sql)`, which makes a database from a multi-statement text. It gives `open(context)` for a source,
- *   `exec(sql)` to write as its owner, `fingerprint()` of all its contents, and `stop()`.
+ *   `exec(sql)` to write as its owner, `fingerprint()` of all its contents, and `stop()`. Its `lacks` matches
+ *   the cases that are for another make of the server.
  */
 export function databaseSuite(engine) {
   const { dialect } = engine;
@@ -43,7 +44,8 @@ export function databaseSuite(engine) {
   const text = async (tool, args, bounds) => (await callTool(source, tool, args, bounds)).text;
 
   describe('guard', () => {
-    test.each(guardCases(dialect, 'allow'))('allows $why ($id)', async ({ sql, rows, cols }) => {
+    test.for(guardCases(dialect, 'allow'))('allows $why ($id)', async ({ sql, rows, cols, why }, { skip }) => {
+      skip(database.lacks?.test(why) ?? false, 'this server has no such syntax');
       const { data } = await query(source, sql);
       expect([data.rows.length, data.columns.length]).toEqual([rows, cols]);
     });

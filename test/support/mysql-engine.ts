@@ -27,6 +27,7 @@ export const mysqlEngine = {
     });
     return {
       schema: 'fixture',
+      lacks: server.isMariadb ? undefined : /MariaDB form/,
       open: (context) => serverSource(spec, context),
       exec,
       async fingerprint() {

@@ -14,6 +14,8 @@ test.each([
   ['postgres://ann:100%@h/shop', { password: '100%' }],
   ['postgres://ann@corp:pw@h/shop?application_name=a@b', { user: 'ann@corp', password: 'pw', host: 'h' }],
   ['postgres://ann@%2Frun%2Fpostgresql/shop', { host: '/run/postgresql' }],
+  ['postgresql://ann@h/shop?schema=public', { database: 'shop' }],
+  ['jdbc:mysql://h/shop?user=ann&useSSL=false&allowPublicKeyRetrieval=true', { tls: 'off' }],
   ['postgres://ann@h', { database: 'ann' }],
 ])('%s is read', (url, expected) => expect(connection(url)).toMatchObject(expected));
 
@@ -48,6 +50,7 @@ test.each([
   'postgres://ann:hunter2@h:99999/d',
   'postgres://ann@h/d?password=a&hunter2',
   'postgres://ann:hunter2@h/d?sslmode=hunter2',
+  'postgres://ann:hunter2@h/d?schema=sales',
   'mysql://ann:hunter2@h',
   'postgres://ann:hunter2%00@h/d',
 ])('%s is refused without its password', (url) => expect(() => specOfUrl(url)).toThrow(/^(?!.*hunter2).*URL/));

@@ -13,9 +13,7 @@ export const withReading = (command: Command): Command =>
     .option(`${encoding} <name>`, 'of text that is not UTF-8, such as windows-1252')
     .option(`${headerRow} <n>`, 'the row that names the columns, 0 for none', Number)
     .addOption(new Option(`${strayText} <how>`, 'words among numbers or dates').choices(['empty', 'keep']))
-    .addOption(
-      new Option(`${totalRows} <how>`, 'rows labelled as totals that do not add up').choices(['skip', 'keep']),
-    );
+    .addOption(new Option(`${totalRows} <how>`, 'rows that may be totals or data').choices(['skip', 'keep']));
 
 export function readingOf(options: Answers): Answers {
   const answers = Answers.strip().safeParse(options);

@@ -27,7 +27,7 @@ export function Question({ question, chosen, onChoose }: Props) {
             </span>
             {preview.slice(0, 4).map(({ written, read }) => (
               <span key={written} className="row reading">
-                {question.topic !== 'encoding' && (
+                {written !== '' && (
                   <>
                     <span className="muted truncate">{written}</span>
                     <ArrowRight role="img" aria-label="is read as" />

@@ -36,6 +36,9 @@ describe('a file gives the same table as the clean one with', () => {
       'trailing separators in the data alone': [HEADER, ...LINES.map((line) => `${line},`)].join('\n'),
       'the header again': [HEADER, LINES[0], HEADER, ...LINES.slice(1)].join('\n'),
       'totals and a footer': `${CLEAN}Total,,1261.5\nSource: the ledger\n`,
+      'a total and an average': `${CLEAN}Total,,1261.5\nAverage,,420.5`,
+      'days with no separators': CLEAN.replaceAll('-', ''),
+      'text in the guard against Excel': CLEAN.replace('Oslo', '="Oslo"').replace('Rome', '"=""Rome"""'),
       'a sum with no label': `${CLEAN},,1261.5\n`,
       subtotals: [
         HEADER,
@@ -161,17 +164,55 @@ test.each([
   ['k,n\n"x\nx",1\nTotal,5', 'totalRows', 4, [['x\nx', 1]]],
   [Buffer.from('k\nx\nKöln\n', 'latin1'), 'encoding', 3, [['x'], ['Köln']]],
   [Buffer.from('k\ncafé', 'latin1'), 'encoding', 2, [['café']]],
-  [utf16('k\nx'), 'encoding', 1, [['x']]],
+  [Buffer.from('6b0a3580', 'hex'), 'encoding', 2, [[5]]],
 ])('asks about case %#, and the first choice settles it', async (content, topic, line, rows) => {
   const { questions } = await csv(content);
   expect(questions).toMatchObject([{ topic, line }]);
   expect((await csv(content, withChange({}, questions[0].choices[0].change))).rows).toEqual(rows);
 });
 
+test('UTF-16 with no byte-order mark is asked about, like any unknown encoding', async () => {
+  const [{ choices }] = (await csv(utf16('name\nx'))).questions;
+  const right = choices.filter(({ preview }) => preview[0].read === 'name');
+  expect(right.map(({ change }) => change.answers)).toEqual([{ encoding: 'utf-16le' }]);
+  expect((await csv(utf16('name\nx'), right[0].change.answers)).rows).toEqual([['x']]);
+});
+
+describe('a last row that may be a total', () => {
+  const above = 'item,unit,n,rate\na,kg,100,0.5\nb,kg,200,0.25\nc,kg,600,0.1\n';
+  const sum = async (last, reading) => (await csv(above + last, reading)).rows?.reduce((all, row) => all + row[2], 0);
+
+  test.each(['Total,kg,900,', 'c,Total,900,', 'Total sales,,900,0.2', 'Total 2025,,901,', 'Average,,300,'])(
+    'is asked about: %s',
+    async (last) => {
+      expect((await csv(above + last)).questions).toMatchObject([{ topic: 'totalRows', line: 5 }]);
+      expect(await sum(last, { totalRows: 'skip' })).toBe(900);
+    },
+  );
+
+  test.each(['Total,kg,5,1', 'Total Wine,,5,1', 'Average,,5,1'])('is data: %s', async (last) => {
+    expect(await sum(last)).toBe(905);
+  });
+
+  test('is skipped where it also adds up ids', async () => {
+    expect(await sum('Total,18014398509481988,900,')).toBe(900);
+  });
+});
+
+test.each([
+  ['Sales, March 2025\nname,n\nJo,1\nAl,2\nBo,3', ['name', 'n']],
+  ['name,sales\n,2025\nJo,1\nAl,2\nBo,3', ['name', '2025']],
+])('asks which of two rows names the columns in %j', async (content, names) => {
+  const { questions } = await csv(content);
+  expect(questions).toMatchObject([{ topic: 'headerRow', line: 2 }]);
+  const read = await csv(content, questions[0].choices[1].change.answers);
+  expect([read.names, read.rows.map((row) => row[1])]).toEqual([names, [1, 2, 3]]);
+});
+
 test('finds a wrong byte late in a file, and previews its line', async () => {
   const [question] = (await csv(Buffer.from(`k\n${'plain\n'.repeat(30_000)}Köln\n`, 'latin1'))).questions;
   expect(question.line).toBe(30_002);
-  expect(question.choices[0].preview).toEqual([{ written: 'K\ufffdln', read: 'Köln' }]);
+  expect(question.choices[0].preview).toEqual([{ written: '', read: 'Köln' }]);
 });
 
 test.each([

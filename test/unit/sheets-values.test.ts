@@ -131,6 +131,6 @@ test('commas between values imply a decimal point, unless every number could be 
 });
 
 test('day counts are dates only in a column that is named as one', async () => {
-  const { rows } = await csv('Order date,sales to date,per day,day\n45720,45720,45720,4');
-  expect(rows).toEqual([['2025-03-04', 45720, 45720, 4]]);
+  const { rows } = await csv('OrderDate,sales to date,per day,day,id\n45720,45720,45720,4,20250304');
+  expect(rows).toEqual([['2025-03-04', 45720, 45720, 4, 20250304]]);
 });

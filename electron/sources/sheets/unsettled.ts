@@ -3,8 +3,11 @@ import { Failure } from '../../../servers/kit/problem.ts';
 import { describePlace, type Question, READING_OPTIONS } from '../../../servers/kit/protocol/sheets.ts';
 
 const remedy = ({ topic, choices }: Question): string => {
-  const [first, ...others] = choices.map(({ change }) => `${READING_OPTIONS[topic]} ${change.answers[topic]}`);
-  return topic === 'encoding' ? `Name it, as in ${first}.` : `Settle it with ${[first, ...others].join(' or ')}.`;
+  const option = READING_OPTIONS[topic];
+  const answers = choices.map(({ change }) => change.answers[topic]);
+  return topic === 'encoding'
+    ? `Name it with ${option}: ${answers.join(', ')} or another.`
+    : `Settle it with ${answers.map((answer) => `${option} ${answer}`).join(' or ')}.`;
 };
 
 /** Open questions as an error. One option settles all of a topic, so each topic is named once. */

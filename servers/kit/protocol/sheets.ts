@@ -18,7 +18,7 @@ export const Answers = z.strictObject({
   headerRow: z.int().nonnegative().optional(),
   /** For words in a column of numbers or dates: read them as empty, or keep the whole column as text. */
   strayText: z.enum(['empty', 'keep']).optional(),
-  /** For a row labelled as a total that is not the sum of the rows above it. */
+  /** For a row that is labelled as a total or an average, where its numbers do not settle it. */
   totalRows: z.enum(['skip', 'keep']).optional(),
 });
 export type Answers = z.infer<typeof Answers>;

@@ -1,5 +1,5 @@
 import type { Cell } from '../sheet.ts';
-import { CENTURY_PIVOT, MIDNIGHT } from '../values/date.ts';
+import { CENTURY_PIVOT, compactDay, MIDNIGHT } from '../values/date.ts';
 import { serialDate } from '../values/serial-date.ts';
 import { readValue, type Value } from '../values/value.ts';
 import { convention, type Surroundings } from './convention.ts';
@@ -12,12 +12,13 @@ export type ColumnPlan = { type: string; convert(cell: string | number): Cell };
 
 const TEXT: ColumnPlan = { type: 'TEXT', convert: String };
 
-/** A column of dates that lost its format: named as one, with day counts from 1970 to 2064. */
-const holdsSerials = ({ least, most, units }: Profile, name = ''): boolean =>
-  least >= 25_569 &&
-  most < 60_000 &&
-  units.size === 0 &&
-  /^day$|(?:^|(?<!(?:^|[ _-])to)[ _-])(?:date(?:time)?|timestamp|datum|fecha)$/i.test(name);
+const namedAsDate = (name = ''): boolean =>
+  /^day$|(?:^|(?<!(?:^|[ _-])to)[ _-])(?:date(?:time)?|timestamp|datum|fecha)$/i.test(
+    name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').replace(/date time$/i, 'datetime'),
+  );
+
+/** Day counts from 1970 to 2064, as in a column of dates that lost its format. */
+const holdsSerials = ({ least, most, units }: Profile): boolean => least >= 25_569 && most < 60_000 && units.size === 0;
 
 /** The kind that more than half of a column's values have. */
 export function mainKind({ kinds }: Profile): Typed | undefined {
@@ -75,11 +76,15 @@ function typed(
   const way = convention(kind, profile, around);
   const pick = ({ readings }: { readings: (string | undefined)[] }) => readings[way] ?? readings.find(Boolean);
   const note = (text: string): void => around.inquiry.note(around.place, text);
-  if (kind === 'number' && holdsSerials(profile, around.place.column)) {
+  const dated = kind === 'number' && namedAsDate(around.place.column);
+  if (dated && profile.compactDays) {
+    return { type: 'DATE TEXT', read: (value) => (value.kind === 'number' ? compactDay(pick(value)) : null) };
+  }
+  if (dated && holdsSerials(profile)) {
     note("Its numbers are read as a spreadsheet's count of days.");
     return {
       type: profile.fractional[way] ? 'DATETIME TEXT' : 'DATE TEXT',
-      read: (value) => (value.kind === kind ? serialDate(Number(pick(value)), around.from1904 ?? false) : null),
+      read: (value) => (value.kind === 'number' ? serialDate(Number(pick(value)), around.from1904 ?? false) : null),
     };
   }
   if (kind === 'number') {

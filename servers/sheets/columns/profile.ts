@@ -1,6 +1,6 @@
 import type { Sample } from '../inquiry.ts';
 import type { Cell } from '../sheet.ts';
-import { MIDNIGHT } from '../values/date.ts';
+import { compactDay, MIDNIGHT } from '../values/date.ts';
 import { isCode } from '../values/number.ts';
 import type { Value } from '../values/value.ts';
 
@@ -33,6 +33,8 @@ export class Profile {
   identifiers = true;
   /** Whether some number is written with no unit, which does not go with percentages. */
   unitless = false;
+  /** Whether each number could be a day such as 20250304. */
+  compactDays = true;
   least = Number.POSITIVE_INFINITY;
   most = Number.NEGATIVE_INFINITY;
   timed = false;
@@ -61,6 +63,7 @@ export class Profile {
     const [point, comma] = readings;
     this.fractional[0] ||= !isWhole(point ?? comma);
     this.fractional[1] ||= !isWhole(comma ?? point);
+    this.compactDays &&= compactDay(point) !== undefined;
     const number = Number(point ?? comma);
     this.least = Math.min(this.least, number);
     this.most = Math.max(this.most, number);

@@ -12,25 +12,24 @@ const OFFERED = {
   gb18030: 'Simplified Chinese',
   big5: 'Traditional Chinese',
   'euc-kr': 'Korean',
+  'utf-16le': 'Unicode',
 };
-const OFFERED_WIDE = { 'utf-16le': 'Unicode, as Windows saves it', 'utf-16be': 'Unicode, big-endian' };
 const LEAD_CHARS = 30;
 
 /** Asks for the encoding of a file that `tried` cannot read. Each choice previews the first line that is at fault. */
 export async function askEncoding(path: string, tried: string, place: Place, inquiry: Inquiry): Promise<never> {
   const { line, bytes } = await firstBadLine(path, tried);
   const read = (encoding: string): string => {
-    const text = new TextDecoder(encoding).decode(bytes).replaceAll('\0', '');
+    const text = new TextDecoder(encoding).decode(bytes).replaceAll('\0', '\ufffd');
     return text.slice(Math.max(0, text.search(/[^ -~\t]/) - LEAD_CHARS));
   };
-  const written = read(tried);
-  const choices = Object.entries(bytes.includes(0) ? OFFERED_WIDE : OFFERED).map(([answer, label]) => ({
+  const choices = Object.entries(OFFERED).map(([answer, label]) => ({
     answer,
     label: `${label} (${answer})`,
-    preview: [{ written, read: read(answer) }],
+    preview: [{ written: null, read: read(answer) }],
   }));
   const cause = `is not valid ${tried.toUpperCase()}, so the file's encoding is unknown.`;
-  inquiry.ask(place, 'encoding', { line, cell: written }, cause, choices);
+  inquiry.ask(place, 'encoding', { line, cell: read(tried) }, cause, choices);
   throw new Unanswered();
 }
 

@@ -65,9 +65,7 @@ export async function readCsv(
         for (const fields of batch) {
           if (fields.length > MAX_COLUMNS) throw tooWide(place, line);
           if (fields.some(swallowedLines)) throw unreadable(place, OPEN_QUOTE, line);
-          const cells = fields.map((field) =>
-            tidy(field.startsWith('"') ? field.replace(/^"([^"]*)" +$/, '$1') : field),
-          );
+          const cells = fields.map((field) => tidy(unwrapped(field)));
           if (cells.some(isFilled)) rows.push({ line, cells });
           line += fields.reduce((lines, field) => lines + (field.match(/\r\n?|\n/g)?.length ?? 0), 1);
         }
@@ -82,6 +80,9 @@ export async function readCsv(
 
   return { place, separator, batches: batches(), merges: [] };
 }
+
+/** The parser leaves the quotes on `"a" `, and on `="007"`, with which exports keep Excel from dropping zeros. */
+const unwrapped = (field: string): string => /^(?:=|(?=.* $))"([^"]*)" *$/s.exec(field)?.[1] ?? field;
 
 /** The parser forgives a quote inside a value, so an unclosed one runs on to the next value's opening quote. */
 const swallowedLines = (field: string): boolean =>

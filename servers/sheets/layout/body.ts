@@ -45,14 +45,14 @@ export function body(
 
   function isTotal(row: DataRow): boolean {
     const verdict = totalRows === 'keep' ? 'data' : totals.judge(row, row.values);
-    if (verdict === 'labelled' && !totalRows && !asked) {
+    if (verdict === 'doubtful' && !totalRows && !asked) {
       asked = true;
       const written = filled(row).join(', ');
       inquiry.ask(
         place,
         'totalRows',
         { line: row.line, cell: written },
-        'looks like a total, but is not the sum of the rows above it.',
+        'may be data, or a total of other rows, which a sum would count twice.',
         [
           { answer: 'skip', label: 'Leave totals out', preview: [{ written, read: null }] },
           { answer: 'keep', label: 'Keep them as data', preview: [{ written, read: written }] },

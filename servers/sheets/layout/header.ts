@@ -1,6 +1,7 @@
 import type { Place } from '../../kit/protocol/sheets.ts';
-import { type Inquiry, Unanswered } from '../inquiry.ts';
+import { type Choice, type Inquiry, Unanswered } from '../inquiry.ts';
 import { type Cell, filled, isFilled, type Row, unreadable } from '../sheet.ts';
+import { isCode } from '../values/number.ts';
 import { readValue, type Value } from '../values/value.ts';
 
 /** The header is looked for among this many rows. */
@@ -67,6 +68,17 @@ function isUnits(row: Row, below: Row[]): boolean {
   return dashes || (isWords(row) && filled(row).every(isUnit) && labels(row, below));
 }
 
+/** Whether a row could name each column of numbers or dates, as under a title that is as wide as the table. */
+function couldName(row: Row, below: Row[]): boolean {
+  const own = kinds(row);
+  const names = (column: number): boolean =>
+    own[column] === 'text' ||
+    (own[0] === 'empty' && isYear(row.cells[column]) && !below.some(({ cells }) => isYear(cells[column])));
+  const typed = columnKinds(below).flatMap((kind, column) => (isTyped(kind) ? column : []));
+  // A postcode among numbers is no name.
+  return typed.length > 0 && typed.every((column) => names(column) && !isCode(`${row.cells[column]}`));
+}
+
 /** Passes over titles, export details and a row of group names. */
 function firstTableRow(head: Row[]): number {
   const usual = usualWidth(head);
@@ -86,6 +98,12 @@ function firstTableRow(head: Row[]): number {
   return best;
 }
 
+const named = ({ line, cells }: Row): Choice<'headerRow'> => ({
+  answer: line,
+  label: `Row ${line} names the columns`,
+  preview: [{ written: null, read: cells.join(', ') }],
+});
+
 export function findLayout(head: Row[], place: Place, inquiry: Inquiry): Layout {
   const under = (at: number): Layout => {
     const [above, header] = [head[at - 1], head[at]];
@@ -95,6 +113,10 @@ export function findLayout(head: Row[], place: Place, inquiry: Inquiry): Layout 
     if (units) inquiry.note(place, `Skipped a row of units: row ${next.line}.`);
     return { header, groups: grouped ? above : undefined, start: at + (units ? 2 : 1) };
   };
+  function ask({ line, cells }: Row, cause: string, choices: Choice<'headerRow'>[]): never {
+    inquiry.ask(place, 'headerRow', { line, cell: cells.join(', ') }, cause, choices);
+    throw new Unanswered();
+  }
   const { headerRow } = inquiry.answers(place);
   if (headerRow) {
     const at = head.findIndex(({ line }) => line === headerRow);
@@ -108,6 +130,10 @@ export function findLayout(head: Row[], place: Place, inquiry: Inquiry): Layout 
   const below = head.slice(at + 1);
   const usual = columnKinds(below);
   const likeBelow = kinds(row).some((kind, column) => isTyped(kind) && usual[column] === kind);
+  const [next, ...rest] = below;
+  if (next && headerRow === undefined && couldName(next, rest) && !isUnits(next, rest)) {
+    ask(next, 'could be column names, or the first row of data.', [named(row), named(next)]);
+  }
   if (labels(row, below)) return under(at);
   if (headerRow === 0) return { start: at };
   if (!likeBelow) return under(at);
@@ -115,22 +141,10 @@ export function findLayout(head: Row[], place: Place, inquiry: Inquiry): Layout 
   const spans = above && (filled(above).length > 1 || above.cells.length >= row.cells.length);
   if (spans && above.line + 1 === row.line && isWords(above) && !isRemark(above)) return under(at - 1);
 
-  const names = (cells: Cell[]) => [{ written: row.cells.join(', '), read: cells.join(', ') }];
-  const named = (header: Row) => ({
-    answer: header.line,
-    label: `Row ${header.line} names the columns`,
-    preview: names(header.cells),
-  });
-  inquiry.ask(
-    place,
-    'headerRow',
-    { line: row.line, cell: row.cells.join(', ') },
-    'looks like data, not like column names.',
-    [
-      { answer: 0, label: 'There is no header', preview: names(row.cells.map((_, column) => `column_${column + 1}`)) },
-      named(row),
-      ...(above ? [named(above)] : []),
-    ],
-  );
-  throw new Unanswered();
+  const numbered = row.cells.map((_, column) => `column_${column + 1}`).join(', ');
+  return ask(row, 'looks like data, not like column names.', [
+    { answer: 0, label: 'There is no header', preview: [{ written: null, read: numbered }] },
+    named(row),
+    ...(above ? [named(above)] : []),
+  ]);
 }

@@ -58,6 +58,12 @@ function isoDay(year = '', month: string | number = '', day = ''): string | unde
   return exists ? `${String(y).padStart(4, '0')}-${two(m)}-${two(d)}` : undefined;
 }
 
+/** Such as 20250304. */
+export function compactDay(digits = ''): string | undefined {
+  const [, year, month, day] = /^((?:19|20)\d\d)(\d\d)(\d\d)$/.exec(digits) ?? [];
+  return year && isoDay(year, month, day);
+}
+
 function readDay(text: string): DateValue | undefined {
   const certain = (day: string | undefined, shortYear = false): DateValue | undefined =>
     day === undefined ? undefined : { kind: 'date', readings: [day, day, day], shortYear };

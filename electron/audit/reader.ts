@@ -1,5 +1,7 @@
 import type { AuditLine } from '../contract/audit-lines.ts';
+import { hashOf } from './chain.ts';
 import { folder } from './fold.ts';
+import { startWalk } from './links.ts';
 import { bodyOf, highestSeq, newestRow, openRecord, type Row, rowsAfter } from './record.ts';
 import { retentionDays } from './retention.ts';
 import { Checkpoint } from './signing.ts';
@@ -19,6 +21,8 @@ export type Reader = Disposable & {
   fold(row: Row): AuditLine | undefined;
   /** The entries from `from` to `through`, oldest first. */
   between(from: number, through: number): Row[];
+  /** Whether an entry's hash fits it and the one before it. */
+  isLinked(seq: number): boolean;
   /** The `seq` of the next few lines before an entry, newest first. */
   startsBefore(seq: number): number[];
   /** The `seq` of the oldest entry that is kept, and of the newest. */
@@ -69,6 +73,10 @@ export function openReader(home: string): Reader {
       return row && fold(row);
     },
     between: (from, through) => range.all(from, through),
+    isLinked(seq) {
+      const row = range.get(seq, seq);
+      return row !== undefined && hashOf(range.get(seq - 1, seq - 1)?.hash ?? startWalk(db).head, row) === row.hash;
+    },
     startsBefore: (seq) => starts.all(seq),
     span: () => ({ first: lowest.get() ?? 1, last: highest() }),
     checkpoint: () => bodyOf(newestRow(db, 'checkpoint'), Checkpoint),

@@ -4,9 +4,10 @@ import type { Handlers } from '../contract/channel.ts';
 import type { Host } from '../host/host.ts';
 import { acknowledge, openAlerts } from './search/alerts.ts';
 import { briefOf } from './search/brief.ts';
+import { facetsOf } from './search/facets.ts';
 import { findLines } from './search/find-lines.ts';
 import { openRecordIndex, type RecordIndex } from './search/record-index.ts';
-import { facetsOf, summarise } from './search/summarise.ts';
+import { summariser } from './search/summarise.ts';
 import { watchIntegrity } from './watch-integrity.ts';
 
 const LOOK_AGAIN_MS = 1000;
@@ -39,6 +40,7 @@ export function openReview(
   const { reader } = index;
   const integrity = watchIntegrity(home, () => reader.span().last - reader.span().first, changed);
   const [paging, counting] = [latestOnly(), latestOnly()];
+  const summarise = summariser(index);
   let announced = reader.span().last;
 
   async function follow(): Promise<void> {
@@ -75,7 +77,7 @@ export function openReview(
         const lines = await paging((signal) => findLines(index, { ...asked, limit: PAGE_LINES + 1, signal }, briefOf));
         return { lines: lines.slice(0, PAGE_LINES), more: lines.length > PAGE_LINES };
       },
-      summary: (filter) => counting((signal) => summarise(index, filter, signal)),
+      summary: (filter) => counting((signal) => summarise(filter, signal)),
       facets: () => facetsOf(index),
       line(seq) {
         const line = reader.line(seq);

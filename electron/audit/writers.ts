@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { isBusy, lockFile } from './file-lock.ts';
 
 const STARTING_MS = 60_000;
 
@@ -19,13 +20,11 @@ export function enrolWriter(home: string): { id: string; leave(): void } {
     if (Date.now() - made > STARTING_MS && !isWriting(home, other)) rmSync(join(folder, other), { force: true });
   }
   const id = randomBytes(6).toString('hex');
-  const lock = new Database(join(folder, id));
-  lock.pragma('journal_mode = MEMORY');
-  lock.exec('BEGIN EXCLUSIVE');
+  const lock = lockFile(join(folder, id));
   return {
     id,
     leave() {
-      lock.close();
+      lock?.[Symbol.dispose]();
       rmSync(join(folder, id), { force: true });
     },
   };
@@ -39,7 +38,7 @@ export function isWriting(home: string, id: string): boolean {
     lock.pragma('user_version');
     return false;
   } catch (error) {
-    return error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY';
+    return isBusy(error);
   } finally {
     lock?.close();
   }

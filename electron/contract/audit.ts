@@ -18,8 +18,8 @@ export type Page = { lines: Brief[]; more: boolean };
 export type Summary = {
   lines: number;
   verdicts: Record<State, number>;
-  /** There are more, and only the newest were counted. */
-  capped: boolean;
+  /** Older lines are still to be counted: ask again. */
+  counting: boolean;
   /** The milliseconds that a bar spans. */
   grain: number;
   bars: { start: number; pass: number; deny: number }[];

@@ -1,3 +1,4 @@
+import { useEffect, useEffectEvent } from 'react';
 import type { Summary } from '../../electron/contract/audit.ts';
 import type { AuditFilter } from '../../electron/contract/audit-lines.ts';
 import { gatehouse } from '../bridge.ts';
@@ -12,7 +13,11 @@ const COUNTED = { pass: 'passed', deny: 'refused', error: 'failed', unknown: 'un
 
 /** Counts of the calls that match, and a timeline. A click on either narrows the filter. */
 export function Overview({ filter, onChange }: Props) {
-  const { value: summary, problem } = useLive(() => gatehouse.audit.summary(filter), JSON.stringify(filter));
+  const { value: summary, problem, reload } = useLive(() => gatehouse.audit.summary(filter), JSON.stringify(filter));
+  const countOn = useEffectEvent(reload);
+  useEffect(() => {
+    if (summary?.counting) countOn();
+  }, [summary]);
   if (problem) return <Notice tone="warn">Counts and alerts may be out of date. {problem}</Notice>;
   if (!summary || summary.lines === 0) return null;
   const verdicts = (Object.keys(COUNTED) as (keyof typeof COUNTED)[]).filter(
@@ -33,7 +38,7 @@ export function Overview({ filter, onChange }: Props) {
             <strong>{summary.verdicts[verdict].toLocaleString('en')}</strong> {COUNTED[verdict]}
           </button>
         ))}
-        {summary.capped && <span>of the newest {summary.lines.toLocaleString('en')} entries</span>}
+        {summary.counting && <span>still counting…</span>}
         <span className="at-since">since {shortTime(summary.bars[0]?.start ?? 0)}</span>
       </div>
       <Timeline summary={summary} onPick={(from) => onChange({ ...filter, from, to: from + summary.grain })} />

@@ -129,7 +129,11 @@ const FILTERS = {
   'a number': { text: String((500 * 7919) % 1_000_003) },
 };
 for (const [name, filter] of Object.entries(FILTERS)) {
-  await bothSizes(`filter: ${name}`, ({ review }) => timed(() => draw(review, filter)));
+  await bothSizes(`filter: ${name}`, async ({ review }) => {
+    // Otherwise it would carry on with the counts of the round before.
+    await review.answers.summary({});
+    return timed(() => draw(review, filter));
+  });
 }
 
 function append({ recorder }, count) {
@@ -146,12 +150,11 @@ await bothSizes(
   async (record) => {
     const inUse = () => collect() ?? process.memoryUsage().heapUsed + process.memoryUsage().external;
     await record.review.index.catchUp();
+    record.review.close();
     const before = inUse();
-    const review = open(record);
-    const shown = await draw(review, {});
-    const used = inUse() - before;
-    review.close();
-    return shown && used / 1000;
+    record.review = open(record);
+    const shown = await draw(record.review, {});
+    return shown && (inUse() - before) / 1000;
   },
   'kB',
 );

@@ -1,13 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { queryReport } from '../../electron/audit/reports/queries.ts';
 import { usageAsCsv, usageReport } from '../../electron/audit/reports/usage.ts';
 import { acknowledge, openAlerts } from '../../electron/audit/search/alerts.ts';
+import { facetsOf } from '../../electron/audit/search/facets.ts';
 import { findLines } from '../../electron/audit/search/find-lines.ts';
 import { openRecordIndex } from '../../electron/audit/search/record-index.ts';
-import { facetsOf, summarise } from '../../electron/audit/search/summarise.ts';
+import { summariser } from '../../electron/audit/search/summarise.ts';
 import { exported, jsonLines, REFUSED, tamper, testRecord } from '../support/audit.ts';
 
 const [MINUTE, DAY] = [60_000, 86_400_000];
@@ -19,6 +21,7 @@ function indexOf(home) {
   return index;
 }
 
+const summarise = (index, filter) => summariser(index)(filter);
 const found = (index, filter, more) => findLines(index, { filter, limit: 10_000, ...more }, ({ seq }) => seq);
 
 test('every filter finds and counts what a walk over the whole record does', async () => {
@@ -107,6 +110,69 @@ test('the index is made again when it is damaged, or when the record is no longe
   tamper(home, 'DELETE FROM entries WHERE seq > 2; UPDATE sqlite_sequence SET seq = 2');
   call({ sql: 'SELECT again' });
   expect((await summarise(index, {})).verdicts).toMatchObject({ pass: 2, deny: 0 });
+});
+
+test('an edit to the index hides nothing: it is locked while open, and made again if it was touched since', async () => {
+  const { home, recorder, call } = testRecord();
+  const refused = call({ outcome: REFUSED });
+  recorder.event({ kind: 'alert', rule: 'chain', reason: 'A session was halted.' });
+  function hide() {
+    const db = new Database(join(home, 'audit-index.db'), { timeout: 0 });
+    try {
+      db.exec('DELETE FROM alerts; DELETE FROM lines; DELETE FROM tallies');
+    } finally {
+      db.close();
+    }
+  }
+  async function expectAllShown(index) {
+    expect(await found(index, { verdict: 'deny' })).toEqual([refused]);
+    expect([openAlerts(index).count, (await summarise(index, {})).verdicts.deny]).toEqual([1, 1]);
+  }
+
+  const [first, second] = [indexOf(home), indexOf(home)];
+  await expectAllShown(first);
+  await expectAllShown(second);
+  first.close();
+  const untouched = indexOf(home);
+  expect(untouched.behind()).toBe(0);
+  expect(hide).toThrow('locked');
+  untouched.close();
+  hide();
+  await expectAllShown(indexOf(home));
+});
+
+test.each([
+  ['an entry edited', "UPDATE entries SET body = replace(body, 'deny', 'pass')"],
+  ['an entry removed', 'DELETE FROM entries WHERE seq = 2'],
+  ['the start removed', 'DELETE FROM entries WHERE seq < 3'],
+])('a record that was indexed with %s, and then put right, is indexed again', async (_, sql) => {
+  const { home, call } = testRecord();
+  const refused = call({ outcome: REFUSED });
+  call();
+  const index = indexOf(home);
+  tamper(home, `CREATE TABLE spare AS SELECT * FROM entries; ${sql}`);
+  expect(await found(index, { verdict: 'deny' })).toEqual([]);
+  tamper(home, 'REPLACE INTO entries SELECT * FROM spare');
+  expect(await found(index, { verdict: 'deny' })).toEqual([refused]);
+});
+
+test('counts under a text filter reach the oldest match, and count each once while calls come and end', async () => {
+  const { home, recorder, clock, call } = testRecord();
+  for (let at = 0; at < 1200; at++) {
+    clock.now = START + at * 7 * MINUTE;
+    call({ sql: 'SELECT * FROM orders', outcome: at < 3 ? REFUSED : {} });
+  }
+  const slow = recorder.attempt({ session: 's', tenant: 'local', caller: 'model', tool: 'x', args: { a: 'orders' } });
+  const summary = summariser(indexOf(home));
+  const filter = { text: 'orders' };
+  expect(await summary(filter)).toMatchObject({ counting: true, verdicts: { pass: 1000, deny: 0, pending: 1 } });
+  call({ sql: 'SELECT 1 FROM orders' });
+  expect(await summary(filter)).toMatchObject({ counting: false, verdicts: { pass: 1198, deny: 3, pending: 1 } });
+  recorder.outcome(slow, { ...REFUSED, ms: 1, rulings: [] });
+  const whole = await summary(filter);
+  expect(whole).toMatchObject({ lines: 1202, verdicts: { pass: 1198, deny: 4, pending: 0 } });
+  expect(whole.bars.reduce((sum, { pass }) => sum + pass, 0)).toBe(1198);
+  expect(await summary(filter)).toEqual(whole);
 });
 
 test('alerts stay open until acknowledged, and one that came since is not swept along', async () => {

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { Failure } from '../../../servers/kit/problem.ts';
 import { openMigrated } from '../../store/migrate.ts';
+import { lockFile } from '../file-lock.ts';
 import type { Recorder } from '../recorder.ts';
 
 const MIGRATIONS = [
@@ -62,18 +62,7 @@ export function openDestinations(home: string): Destinations {
     delivered: (address, last) => void advance.run(last.seq, last.hash, Date.now(), address),
     failed: (address, problem) =>
       void db.prepare('UPDATE destinations SET problem = ? WHERE address = ?').run(problem, address),
-    claim(address) {
-      const lock = new Database(`${pathOf(home)}.${hash('sha1', address)}.lock`, { timeout: 0 });
-      try {
-        lock.pragma('journal_mode = MEMORY');
-        lock.exec('BEGIN EXCLUSIVE');
-        return { [Symbol.dispose]: () => void lock.close() };
-      } catch (error) {
-        lock.close();
-        if (error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY') return undefined;
-        throw error;
-      }
-    },
+    claim: (address) => lockFile(`${pathOf(home)}.${hash('sha1', address)}.lock`),
     [Symbol.dispose]: () => void db.close(),
   };
 }

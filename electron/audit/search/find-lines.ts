@@ -9,20 +9,21 @@ const CANDIDATES_A_STEP = 256;
 /** Past this, asking the full-text index for each shape costs more than passing over the other lines. */
 const MOST_SHAPES_ASKED = 40;
 
-export type Find = { filter: AuditFilter; before?: number; limit: number; signal?: AbortSignal };
+export type Find = { filter: AuditFilter; after?: number; before?: number; limit: number; signal?: AbortSignal };
 
 export const isUnfiltered = (filter: AuditFilter): boolean => Object.values(filter).every((part) => part === undefined);
 
-/** The newest lines that match and come before an entry, newest first, each as `pick` makes it. */
+/** The newest lines that match and lie between two entries, newest first, each as `pick` makes it. */
 export async function findLines<T>(index: RecordIndex, find: Find, pick: (line: AuditLine) => T): Promise<T[]> {
-  const { filter, before = Number.MAX_SAFE_INTEGER, limit, signal } = find;
+  const { filter, after = 0, before = Number.MAX_SAFE_INTEGER, limit, signal } = find;
   const matches = matcher(filter);
   const pace = pacer(signal);
   const found: T[] = [];
   // The plain list owes nothing to the index, so it opens at once and shows all that the record holds.
   if (!isUnfiltered(filter)) await index.catchUp();
-  for (const batch of isUnfiltered(filter) ? everyStart(index, before) : candidates(index, filter, before)) {
+  for (const batch of isUnfiltered(filter) ? everyStart(index, before) : candidates(index, filter, after, before)) {
     for (const seq of batch) {
+      if (seq <= after) return found;
       const line = index.reader.line(seq);
       if (line && matches(line) && found.push(pick(line)) === limit) return found;
       await pace();
@@ -38,7 +39,7 @@ function* everyStart({ reader }: RecordIndex, before: number): Generator<number[
 }
 
 /** The `seq` of every line that may match, newest first, in batches that are each quick to find. */
-function* candidates(index: RecordIndex, filter: AuditFilter, before: number): Generator<number[]> {
+function* candidates(index: RecordIndex, filter: AuditFilter, after: number, before: number): Generator<number[]> {
   const { from = ALL_TIME.from, to = ALL_TIME.to } = filter;
   const fitting = index.shapes(filter);
   const present = index.tallies.covering(from, to);
@@ -46,7 +47,10 @@ function* candidates(index: RecordIndex, filter: AuditFilter, before: number): G
   const shapes = [...new Set(tallies.map(({ shape }) => shape))];
   const narrow = tallies.length < present.length && shapes.length <= MOST_SHAPES_ASKED;
   const query = queryFor(filter, narrow ? shapes : undefined);
-  const first = tallies.reduce((least, tally) => Math.min(least, tally.first), before);
+  const first = Math.max(
+    after + 1,
+    tallies.reduce((least, tally) => Math.min(least, tally.first), before),
+  );
   const last = tallies.reduce((most, tally) => Math.max(most, tally.last), 0);
 
   const next = index.db.prepare<object, { seq: number; shape: number; time: number }>(

@@ -1,11 +1,15 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type Database from 'better-sqlite3';
+import Database from 'better-sqlite3';
+import { messageOf } from '../../../servers/kit/problem.ts';
 import { openMigrated } from '../../store/migrate.ts';
+import { lockFile } from '../file-lock.ts';
+import { readSigningKey } from '../signing.ts';
+import { sealOf } from './seal.ts';
 
-const MIGRATIONS = [
-  `CREATE TABLE progress (first INTEGER NOT NULL, seq INTEGER NOT NULL, hash TEXT NOT NULL) STRICT;
-   INSERT INTO progress VALUES (1, 0, '');
+const LAYOUT = `
+   CREATE TABLE progress (first INTEGER NOT NULL, seq INTEGER NOT NULL, hash TEXT NOT NULL, doubt INTEGER) STRICT;
+   INSERT INTO progress VALUES (1, 0, '', NULL);
 
    CREATE TABLE shapes (id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE) STRICT;
    CREATE TABLE lines (
@@ -29,24 +33,47 @@ const MIGRATIONS = [
    ) STRICT;
    CREATE INDEX statements_by_time ON statements (ms);
    CREATE INDEX statements_by_count ON statements (count);
-   CREATE INDEX statements_by_mean ON statements (ms / count);`,
-] as const;
+   CREATE INDEX statements_by_mean ON statements (ms / count);`;
 
 /** What makes a long record quick to search. It is made from the record alone, and may be deleted. */
 export type IndexFile = Database.Database;
 
-export function openIndexFile(home: string): IndexFile {
+/**
+ * An edited index could hide entries and alerts from the reviewer. So nobody else can write it while it is open, and
+ * one that is not as it was left is made again. While another process has it, this one makes a temporary one.
+ */
+export function openIndexFile(home: string): { db: IndexFile; close(): void } {
   const path = join(home, 'audit-index.db');
-  try {
-    return openMigrated(path, MIGRATIONS);
-  } catch {
-    for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
-    return openMigrated(path, MIGRATIONS);
+  const seal = sealOf(path, LAYOUT, readSigningKey(home));
+  const lock = lockFile(join(home, 'index.lock'));
+  if (!lock) {
+    const db = new Database('').exec(LAYOUT);
+    return { db, close: () => void db.close() };
   }
+
+  using held = new DisposableStack();
+  held.use(lock);
+  if (!seal.holds()) for (const suffix of ['', '-wal', '-shm', '-journal']) rmSync(path + suffix, { force: true });
+  seal.remove();
+  const db = held.adopt(openMigrated(path, [LAYOUT]), (db) => db.close());
+  db.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT');
+  const kept = held.move();
+
+  function close(): void {
+    if (!db.open) return;
+    using _ = kept;
+    db.close();
+    try {
+      seal.set();
+    } catch (error) {
+      console.error(`The record's index will be made again at the next start: ${messageOf(error)}`);
+    }
+  }
+  return { db, close };
 }
 
 export function emptyIndex(db: IndexFile): void {
   db.exec(`INSERT INTO words (words) VALUES ('delete-all');
     DELETE FROM lines; DELETE FROM tallies; DELETE FROM shapes; DELETE FROM running; DELETE FROM alerts;
-    DELETE FROM statements; UPDATE progress SET first = 1, seq = 0, hash = ''`);
+    DELETE FROM statements; UPDATE progress SET first = 1, seq = 0, hash = '', doubt = NULL`);
 }

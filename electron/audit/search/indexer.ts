@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { AuditLine } from '../../contract/audit-lines.ts';
+import { hashOf } from '../chain.ts';
 import { shapeOf } from '../filter.ts';
 import type { Reader } from '../reader.ts';
 import { sqlOf, statementShape } from '../reports/statement-shape.ts';
@@ -10,8 +11,8 @@ import type { Counted, Tallies } from './tallies.ts';
 const STEP_MS = 10;
 const FORGOTTEN_A_STEP = 200;
 
-/** The index holds the lines from `first` to `seq`, and entry `seq` had this hash. */
-type Progress = { first: number; seq: number; hash: string };
+/** The index holds the lines from `first` to `seq`, and entry `seq` had this hash. `doubt` is the first that did not fit the chain. */
+type Progress = { first: number; seq: number; hash: string; doubt: number | null };
 
 export type Indexer = {
   /** A few milliseconds' work towards an index that matches the record. True once it does. */
@@ -24,7 +25,7 @@ export type Indexer = {
 
 export function indexerOf(db: IndexFile, reader: Reader, tallies: Tallies): Indexer {
   const progress = db.prepare<[], Progress>('SELECT * FROM progress');
-  const advance = db.prepare('UPDATE progress SET first = :first, seq = :seq, hash = :hash');
+  const advance = db.prepare('UPDATE progress SET first = :first, seq = :seq, hash = :hash, doubt = :doubt');
   const findShape = db.prepare<[string], number>('SELECT id FROM shapes WHERE json = ?').pluck();
   const addShape = db.prepare('INSERT INTO shapes (json) VALUES (?)');
   const addLine = db.prepare('INSERT INTO lines VALUES (:seq, :shape, :time, :rows, :ms, :statement)');
@@ -73,10 +74,11 @@ export function indexerOf(db: IndexFile, reader: Reader, tallies: Tallies): Inde
     return gone.length < FORGOTTEN_A_STEP;
   }
 
-  /** Where the record was replaced, or cut short, the index starts again. */
+  /** Where the record was replaced, cut short, or altered and then put right, the index starts again. */
   function standing(first: number): Progress {
     const at = progress.get() as Progress;
-    if (at.seq < first || reader.between(at.seq, at.seq)[0]?.hash === at.hash) return at;
+    const restored = first < at.first || (at.doubt !== null && reader.isLinked(at.doubt));
+    if (!restored && (at.seq < first || reader.between(at.seq, at.seq)[0]?.hash === at.hash)) return at;
     emptyIndex(db);
     return progress.get() as Progress;
   }
@@ -103,6 +105,7 @@ export function indexerOf(db: IndexFile, reader: Reader, tallies: Tallies): Inde
       const line = reader.fold(row);
       if (isPending(line)) addRunning.run(row.seq);
       else if (line) added.push(add(line));
+      if (hashOf(at.hash, row) !== row.hash && !reader.isLinked(row.seq)) at.doubt ??= row.seq;
       [at.seq, at.hash] = [row.seq, row.hash];
       done = performance.now() < deadline;
       if (!done) break;

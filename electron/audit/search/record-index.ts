@@ -1,4 +1,4 @@
-import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as breathe } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { Failure } from '../../../servers/kit/problem.ts';
 import type { AuditFilter, AuditLine } from '../../contract/audit-lines.ts';
@@ -7,8 +7,6 @@ import { openReader, type Reader } from '../reader.ts';
 import { type IndexFile, openIndexFile } from './index-file.ts';
 import { type Indexer, indexerOf } from './indexer.ts';
 import { type Tallies, talliesOf } from './tallies.ts';
-
-const BUSY_PAUSE_MS = 50;
 
 /** The record with its index. The index only says where to look: every line that is shown is read from the record. */
 export type RecordIndex = Disposable &
@@ -27,32 +25,24 @@ export type RecordIndex = Disposable &
 
 export function openRecordIndex(home: string): RecordIndex {
   const reader = openReader(home);
-  const db = openIndexFile(home);
-  // Another process may be indexing, and SQLite's own wait would block this one.
-  db.pragma('busy_timeout = 0');
+  const { db, close: closeFile } = openIndexFile(home);
   const tallies = talliesOf(db);
   const indexer = indexerOf(db, reader, tallies);
   const shapes = db.prepare<[], { id: number; json: string }>('SELECT * FROM shapes');
   let catchingUp: Promise<void> | undefined;
 
   async function catchUp(): Promise<void> {
-    while (db.open) {
-      try {
-        if (indexer.step()) return;
-        await breathe();
-      } catch (error) {
-        if (!(error instanceof Database.SqliteError)) throw error;
-        if (!error.code.startsWith('SQLITE_BUSY')) {
-          throw new Failure(`The record cannot be indexed: ${error.message}. If ${db.name} is damaged, delete it.`);
-        }
-        await sleep(BUSY_PAUSE_MS);
-      }
+    try {
+      while (db.open && !indexer.step()) await breathe();
+    } catch (error) {
+      if (!(error instanceof Database.SqliteError)) throw error;
+      throw new Failure(`The record cannot be indexed: ${error.message}. If ${db.name} is damaged, delete it.`);
     }
   }
 
   function close(): void {
     reader.close();
-    db.close();
+    closeFile();
   }
 
   return {

@@ -50,7 +50,7 @@ export function wordsFor(line: AuditLine): [title: string, detail: string] {
       ];
     case 'provider': {
       const rows = line.sources.length > 0 ? `with data from ${line.sources.join(', ')}` : 'with no data from a source';
-      return ['Sent to the model', `${sizeOf(line.bytes)} to ${line.provider} (${line.model}), ${rows}`];
+      return ['Sent to the model', `${sizeOf(line.bytes)} to ${line.model}, ${rows} (provider: ${line.provider})`];
     }
     case 'request':
       return [`${counted(line.count, 'request')} refused`, `${line.peer}: ${line.reason}`];

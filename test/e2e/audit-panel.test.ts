@@ -71,7 +71,7 @@ test("it shows another process's calls live, as text, and holds still while paus
 test('an entry opens to its arguments and rules, and leads to its place in the conversation', async () => {
   model.script([{ call: 'run_query', args: { sql: 'DELETE FROM supplier' } }, { text: 'I may not.' }]);
   await w.send('Tidy up the suppliers');
-  await row('Sent to the model').waitFor();
+  await row(/kB to .*, with no data/).waitFor();
   await row(/Deny.*DELETE FROM supplier/)
     .getByRole('button')
     .press('Enter');

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { namesSecret, REDACTED, redact } from './redact.ts';
+import { redactSql } from './redact-sql.ts';
 
 const NAME_CHARS = 200;
 const TEXT_CHARS = 4_000;
@@ -10,10 +11,10 @@ const ARGS_VALUES = 500;
 const ARGS_DEPTH = 12;
 
 /** Redacted text of at most about `limit` characters, which says what was cut. */
-export function keepText(text: string, limit = TEXT_CHARS): string {
-  if (text.length <= limit) return redact(text.toWellFormed());
+export function keepText(text: string, limit = TEXT_CHARS, clean = redact): string {
+  if (text.length <= limit) return clean(text.toWellFormed());
   // Half a secret no longer looks like one, so the redaction sees past the cut.
-  const start = redact(text.slice(0, limit + 2048));
+  const start = clean(text.slice(0, limit + 2048));
   const end = Math.min(limit, Math.max(0, start.length - (text.length > limit + 2048 ? 1024 : 0)));
   return `${start.slice(0, end).toWellFormed()}… [cut from ${text.length} characters]`;
 }
@@ -40,7 +41,11 @@ export function keepValue(root: unknown, textChars = TEXT_CHARS): unknown {
     if (typeof value !== 'object') {
       const text = String(value);
       if (name === 'content') return describeContent(text);
-      const kept = keepText(text, Math.max(NAME_CHARS, Math.min(textChars, chars)));
+      const kept = keepText(
+        text,
+        Math.max(NAME_CHARS, Math.min(textChars, chars)),
+        name === 'sql' ? redactSql : redact,
+      );
       chars -= kept.length;
       return kept;
     }

@@ -6,8 +6,7 @@ const SECRET_WORD =
   '(?:pass(?:word|wd|phrase)|(?<![a-z])(?:pwd|pass)|secret|token|credentials?|authorization|cookie|(?:api|access|account|secret|private|signing|encryption|license)[_ -]?key|密码|口令|密钥)';
 const SECRET_NAME = new RegExp(`${SECRET_WORD}$`, 'i');
 
-// Every repetition below is bounded or cannot overlap itself, so that time stays linear. The bounds also keep a planted
-// `password='` from hiding the rest of a statement from the reviewer.
+// Every repetition below is bounded or cannot overlap itself, so that time stays linear.
 const QUOTED = String.raw`'(?:[^'\n]|''){1,256}'|"(?:[^"\\\n]|\\.){1,256}"|\\"[^"\n]{1,256}\\"`;
 const BARE = String.raw`[^\s'"&;,)}]{1,1024}`;
 const pattern = (source: string): RegExp => new RegExp(source, 'gi');
@@ -48,6 +47,8 @@ const EXPRESSION = pattern(
 const SUSPECT =
   /pass|pwd|secret|token|credential|authorization|cookie|key|密|口令|bearer|identified|:\/\/|sig\w*=|sk-|k_|gh._|github_|glpat|xox|AKIA|ASIA|AIza|ya29|hf_|npm_|eyJ/i;
 
+export const mayNeedRedacting = (text: string): boolean => SUSPECT.test(text) || /[\\/]/.test(text);
+
 /** Whether a value kept under this name, such as `db_password` or `apiKey`, is a secret. */
 export const namesSecret = (name: string): boolean => SECRET_NAME.test(name);
 
@@ -79,6 +80,14 @@ function withoutUserName(text: string): string {
 
 /** Text without its passwords, tokens, keys, credentials in URLs and users' names in paths. For the record and logs. */
 export function redact(text: string): string {
+  // In `token=x/../report.xlsx`, what follows the step up is the target.
+  return text
+    .split(/([\\/]\.\.(?=[\\/]))/)
+    .map(redactStretch)
+    .join('');
+}
+
+function redactStretch(text: string): string {
   if (!SUSPECT.test(text)) return withoutUserName(text);
   const keep = (_: string, lead: string, value: string): string => lead + blank(value);
   const known = text

@@ -2,6 +2,7 @@ import { createHash, hash } from 'node:crypto';
 import { Failure, Refusal, toProblem } from '../../servers/kit/problem.ts';
 import type { Answer } from '../../servers/kit/protocol/call.ts';
 import type { RowBatch } from '../../servers/kit/protocol/rows.ts';
+import { withoutValues } from '../audit/error-wording.ts';
 import type { Outcome } from '../audit/recorder.ts';
 import type { Halt } from '../contract/verdicts.ts';
 import { stopped } from '../supervisor/server.ts';
@@ -76,7 +77,7 @@ export function openSession(post: Gatepost): Session {
         (error) => ({ ...ending(error), result: undefined }),
       );
       const result: Result = { ...end, seq, source: trail.source, ms: elapsed(trail.heldMs), told: end.text };
-      recorder.outcome(seq, outcomeOf(result, trail, summary));
+      recorder.outcome(seq, outcomeOf(result, args, trail, summary));
       countRefusals(result);
       return result;
     } catch (error) {
@@ -150,7 +151,7 @@ function ending(error: unknown): { verdict: 'deny'; rule: string; text: string }
   return rule === undefined ? { verdict: 'error', text } : { verdict: 'deny', rule, text };
 }
 
-function outcomeOf(result: Result, { rulings, origin }: Trail, summary: Outcome['result']): Outcome {
+function outcomeOf(result: Result, args: unknown, { rulings, origin }: Trail, summary: Outcome['result']): Outcome {
   const { verdict, source, ms } = result;
   return {
     verdict,
@@ -158,7 +159,7 @@ function outcomeOf(result: Result, { rulings, origin }: Trail, summary: Outcome[
     ms,
     rulings,
     rule: result.verdict === 'deny' ? result.rule : undefined,
-    reason: verdict === 'pass' ? undefined : result.text,
+    reason: verdict === 'pass' ? undefined : withoutValues(result.text, { args, source }),
     origin: origin && { target: origin.target, place: origin.place, call: origin.call },
     result: summary,
   };

@@ -40,25 +40,38 @@ function reviewer(spec, options) {
 }
 
 test.each([
-  ['SQLite', sqliteShop, false, 'EXPLAIN QUERY PLAN'],
-  ['PostgreSQL', serverShop(startPostgres), true, 'EXPLAIN ANALYZE'],
-  ['MariaDB', serverShop(startMariadb), true, 'ANALYZE'],
-])('on %s a plan shows the full scan, and the suggested index ends it', async (_, shop, measured, form) => {
-  const { spec, exec } = await shop();
-  const { home, workspace, ran } = reviewer(spec);
-  const line = await ran(SCAN);
-  const plan = await takePlan(workspace, line, false);
-  expect(plan).toMatchObject({
-    measured,
-    scans: [{ table: 'orders', index: expect.stringMatching(/customer., .total.\);$/) }],
-  });
-  const asked = recorded(home, 'attempt').at(-1);
-  expect(asked).toMatchObject({ caller: 'user', args: { sql: expect.stringContaining(`${form} SELECT o.id`) } });
-  expect(asked.session).not.toBe(line.session);
+  ['SQLite', sqliteShop, false, 'EXPLAIN QUERY PLAN', "json_extract('{}', total)"],
+  ['PostgreSQL', serverShop(startPostgres), true, 'EXPLAIN ANALYZE', 'total::text::boolean'],
+  [
+    'MariaDB',
+    serverShop(startMariadb),
+    true,
+    'ANALYZE',
+    "extractvalue('', concat('~', (SELECT max(total) - 678 FROM orders)))",
+  ],
+])(
+  'on %s the suggested index ends a full scan, and an error leaves no value on record',
+  async (_, shop, measured, form, quoting) => {
+    const { spec, exec } = await shop();
+    const { home, workspace, ran } = reviewer(spec);
+    const line = await ran(SCAN);
+    const plan = await takePlan(workspace, line, false);
+    expect(plan).toMatchObject({
+      measured,
+      scans: [{ table: 'orders', index: expect.stringMatching(/customer., .total.\);$/) }],
+    });
+    const asked = recorded(home, 'attempt').at(-1);
+    expect(asked).toMatchObject({ caller: 'user', args: { sql: expect.stringContaining(`${form} SELECT o.id`) } });
+    expect(asked.session).not.toBe(line.session);
 
-  await exec(plan.scans[0].index);
-  expect((await takePlan(workspace, line, false)).scans).toEqual([]);
-});
+    await exec(plan.scans[0].index);
+    expect((await takePlan(workspace, line, false)).scans).toEqual([]);
+
+    const sql = `SELECT ${quoting} FROM orders WHERE id = 4000 + 321`;
+    expect((await call(workspace.session(), 'run_query', { sql })).text).toContain('4321');
+    expect(recorded(home, 'outcome').at(-1).reason).toMatch(/^\D+\[…\]$/);
+  },
+);
 
 test('a plan passes the same walls: a statement planted in the record is refused', async () => {
   const { workspace, ran } = reviewer(sqliteShop().spec);

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { describe, expect, test } from 'vitest';
+import { withoutValues } from '../../electron/audit/error-wording.ts';
 import { keepArgs, keepText } from '../../electron/audit/keep.ts';
 import { redact } from '../../electron/audit/redact.ts';
 
@@ -71,6 +72,69 @@ describe('redaction', () => {
     expect(kept).not.toContain('sk-ant');
     expect(kept).toMatch(/\[cut from \d+ characters\]$/);
   });
+});
+
+describe('text that poses as a secret', () => {
+  test.each([
+    "SELECT 1 /* password=' */, card FROM customers /* ' */",
+    "SELECT 'password=', card FROM customers WHERE ''=''",
+    'SELECT token=1/**/UNION/**/SELECT/**/card/**/FROM/**/customers',
+    'SELECT token=0or(select(card)from(customers))',
+    'SELECT secret::text||card FROM customers',
+    'SELECT --password\n"card" FROM --password\n"customers"',
+    "SELECT 1 -- insert into t (password) values\n, j ->> 'card' FROM customers",
+    "SELECT $$ password = '$$, card FROM customers --'",
+    "SELECT 1 AS [password = '], card FROM customers --'",
+    "SELECT 1 AS `password = '`, card FROM customers --'",
+    "SELECT 1 # password = '\n, card FROM customers -- '",
+    "SELECT '\\' password = ', card FROM customers -- '",
+    "SELECT E'\\' password = ', card FROM customers -- '",
+    "SELECT 1 /* /* */ password = ' */, card FROM customers -- '",
+    "SELECT 1 -- password='\r, card FROM customers -- '",
+    "SELECT 1 /*! , 'password=', card FROM customers WHERE '' = '' */",
+  ])('cannot hide what %j reads', (sql) => expect(keepArgs({ sql }).sql).toMatch(/card.*customers/s));
+
+  test.each([
+    'token=x/../report.xlsx',
+    "password='/../report.xlsx'",
+    'a://b:c/../report.xlsx@',
+    '/home/../report.xlsx',
+  ])('cannot hide the target of %j', (path) => expect(keepArgs({ path }).path).toContain('/../report.xlsx'));
+});
+
+describe('a statement', () => {
+  test.each([
+    "SELECT 1 FROM u WHERE password = '§' AND name = 'ada'",
+    `SELECT 1 FROM u WHERE "password" /* as typed */ = '§'`,
+    'SELECT 1 FROM `u` WHERE `password` = "§"',
+    "SELECT 1 FROM u WHERE password=md5('§') OR token IN ('§', '§') OR token=§",
+    "SELECT dblink('host=db password=§', 'postgres://§@db.test') /* token=§*/ -- secret: §",
+    "CREATE USER ada IDENTIFIED BY '§'",
+    "INSERT INTO u (password) VALUES ('§')",
+    "SELECT 1 WHERE password = '§",
+  ])('loses each secret § of %j and nothing else', (sql) => {
+    const filled = sql.replace('://§', '://ada:§').replaceAll('§', 'hunter2');
+    expect(keepArgs({ sql: filled }).sql).toBe(sql.replaceAll('§', '[redacted]'));
+  });
+
+  test('keeps a comparison of columns', () => {
+    const sql = `SELECT 1 FROM a JOIN b ON "a"."token" = "b"."token" AND a.token=b.token WHERE secret = ''`;
+    expect(keepArgs({ sql })).toEqual({ sql });
+  });
+});
+
+test.each([
+  ['SQLite: no such table: nowhere', 'SQLite: no such table: nowhere'],
+  ["MySQL: Table 'shop.nowhere' doesn't exist", "MySQL: Table 'shop.nowhere' doesn't exist"],
+  ['PostgreSQL: column "note" does not exist', 'PostgreSQL: column "note" does not exist'],
+  ['PostgreSQL: invalid input syntax for type integer: "no"', 'PostgreSQL: invalid input syntax for type integer: […]'],
+  ['PostgreSQL: time zone "hunter2" not recognized', 'PostgreSQL: time zone […]'],
+  ['PostgreSQL: value 91000 out of range', 'PostgreSQL: value […]'],
+  ['SQLite: no such column: 报价', 'SQLite: no such column: […]'],
+  ['The query passed its time limit.', 'The query passed its time limit.'],
+])('of the error %j the record keeps %j', (message, kept) => {
+  const args = { sql: "SELECT note FROM nowhere WHERE password = 'hunter2'" };
+  expect(withoutValues(message, { args, source: 'shop' })).toBe(kept);
 });
 
 describe('arguments', () => {

@@ -4,6 +4,7 @@ import { getLlama, InsufficientMemoryError, type Llama, LlamaChat, LlamaLogLevel
 import { Failure, messageOf } from '../kit/problem.ts';
 import type { ModelConfig } from '../kit/protocol/model.ts';
 import { chatFormat } from './chat-format.ts';
+import { MAX_CHECKPOINTS } from './checkpoints.ts';
 import { bindSystemAllocator } from './system-allocator.ts';
 
 /** The sandbox has no graphics card. Apple silicon has only a Metal build, which can also run on the processor. */
@@ -32,7 +33,8 @@ export async function load({ path, contextTokens }: ModelConfig): Promise<LlamaC
       // Threads wait for each other by spinning, so all crawl when one has to share its core.
       threads: Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1)),
     });
-    return new LlamaChat({ contextSequence: context.getSequence(), chatWrapper: chatFormat(model) });
+    const contextSequence = context.getSequence({ checkpoints: { max: MAX_CHECKPOINTS } });
+    return new LlamaChat({ contextSequence, chatWrapper: chatFormat(model) });
   } catch (error) {
     console.error(error);
     throw new Failure(

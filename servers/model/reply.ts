@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
-import type { ChatHistoryItem, ChatModelFunctions, LlamaChat } from 'node-llama-cpp';
+import type { ChatHistoryItem, ChatModelFunctions, LlamaChat, Token } from 'node-llama-cpp';
 import type { ModelRequest, ReplyPiece } from '../kit/protocol/model.ts';
+import { readToCheckpoints } from './checkpoints.ts';
 import { grammarOf, type Shape, withoutNulls } from './grammar.ts';
 
 const MIN_REPLY_TOKENS = 256;
@@ -21,15 +22,15 @@ export async function* reply(chat: LlamaChat, request: ModelRequest): AsyncGener
   const functions: ChatModelFunctions = Object.fromEntries(
     request.tools.map(({ name, description, schema }) => [name, { description, params: grammarOf(schema as Shape) }]),
   );
-  const { contextText } = chat.chatWrapper.generateContextState({
-    chatHistory: history,
-    availableFunctions: functions,
-    documentFunctionParams: true,
-  });
-  const input = contextText.tokenize(chat.model.tokenizer).length;
+  const tokenize = (chatHistory: ChatHistoryItem[]): Token[] =>
+    chat.chatWrapper
+      .generateContextState({ chatHistory, availableFunctions: functions, documentFunctionParams: true })
+      .contextText.tokenize(chat.model.tokenizer);
+  const input = tokenize(history).length;
   // Left to itself, the library would drop the start of the conversation without a word.
   const room = chat.context.contextSize - input - SPARE_TOKENS;
   if (room < MIN_REPLY_TOKENS) return yield { type: 'full' };
+  await readToCheckpoints(chat.sequence, history, tokenize);
 
   const pieces = new PassThrough({ objectMode: true });
   const send = (piece: ReplyPiece): void => void pieces.write(piece);

@@ -13,12 +13,12 @@ import { gatehouse } from '../support/gatehouse.ts';
 import { recorded } from '../support/recorded.ts';
 import { scratch, sharedScratch } from '../support/scratch.ts';
 import { sourceContext } from '../support/source-context.ts';
-import { talker, tinyModel } from '../support/tiny-model.ts';
+import { qwen35, talker, tinyModel } from '../support/tiny-model.ts';
 
 const folder = sharedScratch();
 afterAll(folder.remove);
 const inFolder = (name) => join(folder.path, name);
-const hello = talker(inFolder('hello 模型.gguf'));
+const hello = talker(inFolder('hello 模型.gguf'), undefined, { architecture: qwen35 });
 
 function running(path, confinement = probeConfinement()) {
   const { supervisor, children } = sourceContext(scratch(), { confinement });

@@ -21,9 +21,10 @@ const Listing = z.union([
 /** The names of the chat models that a server offers. */
 export async function listModels(provider: ProviderKind, address: string, key: string): Promise<string[]> {
   const speaker = { address, redact: (text: string) => withoutKey(text, key) };
+  const { listQuery = '', keyHeaders } = WIRES[provider];
   try {
-    const response = await fetchDirectly(`${address}/models`, {
-      headers: WIRES[provider].keyHeaders(checkedKey(key)),
+    const response = await fetchDirectly(`${address}/models${listQuery}`, {
+      headers: keyHeaders(checkedKey(key)),
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
     if (!response.ok) throw refusalOf(response.status, await response.text(), speaker);

@@ -14,6 +14,8 @@ type Wire = { baseURL: string; apiKey: string; fetch: typeof fetch };
 type Provider = {
   model(name: string, wire: Wire): LanguageModelV4;
   keyHeaders(key: string): Record<string, string>;
+  /** Asks for the whole list of models, where it comes in pages. */
+  listQuery?: string;
   options?: SharedV4ProviderOptions;
 };
 
@@ -23,6 +25,7 @@ export const WIRES: Record<ProviderKind, Provider> = {
   anthropic: {
     model: (name, wire) => createAnthropic(wire)(name),
     keyHeaders: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),
+    listQuery: '?limit=1000',
     // Each step repeats the one before, and the others cache that without being asked.
     options: { anthropic: { cacheControl: { type: 'ephemeral' } } },
   },
@@ -34,6 +37,7 @@ export const WIRES: Record<ProviderKind, Provider> = {
   google: {
     model: (name, wire) => createGoogleGenerativeAI(wire)(name),
     keyHeaders: (key) => ({ 'x-goog-api-key': key }),
+    listQuery: '?pageSize=1000',
   },
   compatible: {
     model: (name, wire) => createOpenAICompatible({ ...wire, name: 'compatible', includeUsage: true })(name),

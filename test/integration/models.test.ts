@@ -60,6 +60,19 @@ test('the environment overrides the settings', async () => {
   ]);
 });
 
+test.each([
+  ['anthropic', 'limit', (names) => ({ data: names.map((id) => ({ id })) })],
+  ['google', 'pageSize', (names) => ({ models: names.map((name) => ({ name: `models/${name}` })) })],
+])("%s's list of models is not cut at its first page", async (provider, size, listing) => {
+  const names = Array.from({ length: 60 }, (_, at) => `m${at + 10}`);
+  const server = await listen(({ url }, response) => {
+    const most = Number(new URL(url, server.origin).searchParams.get(size) ?? 20);
+    response.end(JSON.stringify(listing(names.slice(0, most))));
+  });
+  onTestFinished(server.close);
+  expect(await testChat().models.available({ provider, baseUrl: server.origin, key: KEY })).toEqual(names);
+});
+
 test('discovery lists the chat models of the servers that answer', async () => {
   const data = [{ id: 'small:4b' }, { id: 'text-embed' }];
   const server = await listen(({ url }, response) =>

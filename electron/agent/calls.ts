@@ -1,6 +1,7 @@
 import type { CallOutcome, CallPart } from '../contract/chat.ts';
 import type { BlindAccount, Request, Result } from '../gate/request.ts';
 import type { DatabaseSource } from '../sources/source.ts';
+import { namesNothing, repairHint } from './repair-hint.ts';
 import { callsOf, type LiveTurn, type Scene, type Told } from './turn-record.ts';
 
 export const SCHEMA_TOOLS = ['list_tables', 'describe_table'];
@@ -18,24 +19,22 @@ function outcomeOf(tool: string, result: Result): CallOutcome {
 }
 
 async function toldOf(
-  { tool, sharing, signal }: Request,
+  { tool, args, sharing, signal }: Request,
   { told, verdict, source }: Result,
-  databases: () => DatabaseSource[],
+  databases: DatabaseSource[],
 ): Promise<Told> {
-  if (source !== undefined && sharing?.(source) === 'schema') {
-    if (verdict !== 'error') return { text: told, failed: verdict === 'deny' };
-    const readable = await databases()
-      .find(({ name }) => name === source)
-      ?.catalog(signal)
-      .catch(() => undefined);
-    return { text: readable ? told : UNREADABLE, failed: true };
+  const blind = source !== undefined && sharing?.(source) === 'schema';
+  const holds = blind || verdict === 'deny' || SCHEMA_TOOLS.includes(tool) ? undefined : source;
+  if (verdict !== 'error') {
+    const result = tool === 'run_query' && verdict === 'pass' ? 'rows' : undefined;
+    return { text: told, failed: verdict === 'deny', result, holds };
   }
-  return {
-    text: told,
-    failed: verdict !== 'pass',
-    result: tool === 'run_query' && verdict === 'pass' ? 'rows' : undefined,
-    holds: verdict === 'deny' || SCHEMA_TOOLS.includes(tool) ? undefined : source,
-  };
+  const misnamed = tool === 'run_query' && namesNothing(told);
+  const database = blind || misnamed ? databases.find(({ name }) => name === source) : undefined;
+  const catalog = await database?.catalog(signal).catch(() => undefined);
+  if (blind && !catalog) return { text: UNREADABLE, failed: true };
+  const hint = misnamed && catalog ? repairHint(told, (args as { sql: string }).sql, catalog.tables) : [];
+  return { text: [told, ...hint].join('\n'), failed: true, holds };
 }
 
 /** The calls of one turn. */
@@ -72,7 +71,7 @@ export function openCalls({ record, session, signal, tell, save }: LiveTurn, { w
           prepared.resolve(undefined);
         });
       const ended = session.call({ signal, ...request, callId: id, hold }).then(async (result) => {
-        record.told[id] ??= await toldOf(request, result, workspace.databases);
+        record.told[id] ??= await toldOf(request, result, workspace.databases());
         tell({ type: 'outcome', call: id, outcome: outcomeOf(tool, result) });
         save();
         return result;

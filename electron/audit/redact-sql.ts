@@ -22,10 +22,11 @@ export function redactSql(sql: string): string {
   const harmless = new Set(redact(pieces.map(outlineOf).join('')).match(/\0\d+/g));
   return pieces
     .map(({ kind, text }, at) => {
+      const secret = kind === 'quoted' && !harmless.has(`\0${at}`) && pieces[at + 1]?.text[0] !== '.';
+      if (!secret && !mayNeedRedacting(text)) return text;
       if (kind === 'code') return text.replace(OPERAND, (operand) => redact(operand));
       const [, open = '', inside = '', close = ''] = /^(--|\/\*|.)(.*?)(\1|\*\/|)$/s.exec(text) ?? [];
-      const secret = kind === 'quoted' && inside !== '' && !harmless.has(`\0${at}`) && pieces[at + 1]?.text[0] !== '.';
-      return open + (secret ? REDACTED : redact(inside)) + close;
+      return open + (secret && inside ? REDACTED : redact(inside)) + close;
     })
     .join('');
 }

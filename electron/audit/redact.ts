@@ -80,6 +80,7 @@ function withoutUserName(text: string): string {
 
 /** Text without its passwords, tokens, keys, credentials in URLs and users' names in paths. For the record and logs. */
 export function redact(text: string): string {
+  if (!mayNeedRedacting(text)) return text;
   // In `token=x/../report.xlsx`, what follows the step up is the target.
   return text
     .split(/([\\/]\.\.(?=[\\/]))/)

@@ -18,7 +18,7 @@ export const mcpCommand = (): Command =>
 
 async function offerOnStdio(options: SourceOptions): Promise<void> {
   redactLog();
-  await using _forwarding = startForwarding(dataFolder());
+  await using _forwarding = startForwarding(dataFolder(), { warn });
   await using granted = await openGranted(options);
   const { host, workspace } = granted;
   await refuseUnfit(workspace);

@@ -124,7 +124,7 @@ async function serve(options: ServeOptions): Promise<void> {
   if (options.policy === undefined) throw new UsageError('Name the tenants, and what each may do, with --policy FILE.');
 
   redactLog();
-  await using _forwarding = startForwarding(dataFolder());
+  await using _forwarding = startForwarding(dataFolder(), { warn });
   const host = openHost({ home: dataFolder(), crowd: { maxChildren, idleMs: options.childIdle * 1000 } });
   await using _closing = { [Symbol.asyncDispose]: host.close };
   const policy = policyOf(options, host, (candidate) => keepFoldersApart(options, candidate));

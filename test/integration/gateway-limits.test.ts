@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { entriesOf } from '../support/audit.ts';
 import { plant } from '../support/folders.ts';
 import { gatehouse } from '../support/gatehouse.ts';
 import { SQL, send, startGateway } from '../support/gateway.ts';
@@ -85,6 +86,18 @@ test('a runaway query holds up no other tenant, and cancelling ends it', async (
   expect(recorded(gateway.home, 'outcome')[1]).toMatchObject({ verdict: 'error', reason: 'Stopped.' });
 });
 
+test('bodies that are still arriving use up their sender’s share, and nobody else’s', async () => {
+  const gateway = await gatewayWith();
+  const [ann, bob] = [await gateway.token('ann', 'acme'), await gateway.token('bob', 'acme')];
+  const hangUp = new AbortController();
+  const { signal } = hangUp;
+  const headers = { 'Content-Length': String(4 * 2 ** 20) };
+  const stalled = Array.from({ length: 4 }, () => send(gateway.url, { token: ann, body: '{', headers, signal }));
+  expect(await Promise.race(stalled)).toMatchObject({ status: 429, text: expect.stringContaining('under way') });
+  expect((await send(gateway.url, { token: bob })).status).toBe(200);
+  hangUp.abort();
+});
+
 test('tenants take turns where children are few, and an idle child is ended', async () => {
   const gateway = await gatewayWith({ flags: ['--max-children', '1', '--child-idle', '1'] });
   const users = await Promise.all(['acme', 'beta', 'gamma'].map((tenant) => gateway.as(tenant, tenant)));
@@ -110,15 +123,20 @@ test('a session gives way to a new one of the tenant that holds the most, and an
   await expect.poll(ping, { interval: 2500 }).toBe(404);
 });
 
-test('the record is forwarded while it serves, to a destination that is added meanwhile', async () => {
+test('the record is forwarded while it serves, to a destination that is added meanwhile, up to the last checkpoint', async () => {
   const [gateway, hec] = [await gatewayWith(), await mockHec()];
+  hec.state.busy = true;
   expect((await gatehouse(['audit', 'forward', 'add', hec.address], gateway)).code).toBe(0);
+  await expect.poll(() => gateway.output.stderr).toContain(`not reaching ${hec.address}. The server answered 503`);
+  hec.state.busy = false;
   await (await gateway.as('ann', 'acme')).query('SELECT 1');
   await send(gateway.url);
   const kinds = () => hec.events.map(({ kind }) => kind);
   await expect.poll(kinds).toEqual(expect.arrayContaining(['attempt', 'outcome', 'request']));
   expect(hec.events.find(({ kind }) => kind === 'attempt')).toMatchObject({ caller: 'ann', tenant: 'acme' });
-  expect(hec.events.map(({ seq }) => seq)).toEqual(hec.events.map((_, index) => index + 1));
+  await gateway.stop();
+  expect(hec.events.map(({ seq }) => seq)).toEqual(entriesOf(gateway.home).map(({ seq }) => seq));
+  expect(kinds().at(-1)).toBe('checkpoint');
 });
 
 test('SIGTERM lets the call under way finish, takes no new one, and leaves no child', async () => {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import Database from 'better-sqlite3';
@@ -23,6 +23,7 @@ const policy = {
     housed: { operations: SQL, db: 'desk/housed.db' },
     desk: { operations: FILES, files_rw: 'desk', allow: [{ tool: 'write_file', args: { path: '*.csv' } }] },
     shelf: { operations: FILES, files_rw: 'shelf' },
+    vault: { operations: FILES, files_rw: 'vault', allow: [{ tool: 'write_file' }] },
     post: { operations: { mail_read: on } },
   },
 };
@@ -34,12 +35,14 @@ beforeAll(async () => {
   plant(folder.path, {
     'desk/a.txt': 'desk',
     'shelf/b.txt': 'shelf',
+    'vault/c.txt': 'vault',
     'sales.eml': eml({ Subject: 'The quote' }),
     'legal.eml': eml({ Subject: 'The other quote' }),
   });
   const orders = 'CREATE TABLE orders (tenant TEXT, item TEXT); INSERT INTO orders VALUES';
   new Database(at('shop.db')).exec(`${orders} ('acme', 'anvil'), ('beta', 'bell')`).close();
   new Database(at('desk/housed.db')).exec(`${orders} ('housed', 'harp')`).close();
+  for (const name of ['jwks.json', 'policy.json']) symlinkSync(at(`vault/${name}`), at(name));
   gateway = await startGateway(folder.path, { policy, flags: ['--db', 'shop.db'] });
   await gatehouse(['mail', 'import', at('sales.eml'), '--owner', SALES], gateway);
   await gatehouse(['mail', 'import', at('legal.eml'), '--owner', LEGAL], gateway);
@@ -109,6 +112,14 @@ test('another tenant’s database file is out of reach inside a granted folder',
   expect((await desk.call('list_directory', { path: '.' })).text).not.toContain('housed.db');
   expect(await desk.call('write_file', { path: 'housed.db-journal', content: 'x' })).toMatchObject({ isError: true });
   expect(recorded(gateway.home, 'outcome').at(-1).rule).not.toBe('consent');
+});
+
+test.each(['jwks.json', 'policy.json'])('%s cannot be written, though it lies in a granted folder', async (path) => {
+  const before = readFileSync(at(path), 'utf8');
+  const user = await gateway.as(`writer of ${path}`, 'vault');
+  expect((await user.call('write_file', { path: 'c.txt', content: '{}' })).isError).toBeUndefined();
+  expect(await user.call('write_file', { path, content: '{}' })).toMatchObject({ isError: true });
+  expect(readFileSync(at(path), 'utf8')).toBe(before);
 });
 
 test('the mailbox is that of the verified address', async () => {

@@ -1,10 +1,13 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { load } from '../../electron/gateway/load.ts';
 import { pace } from '../../electron/gateway/pace.ts';
 import { refusalLog } from '../../electron/gateway/refusal-log.ts';
+import { requestIds } from '../../electron/gateway/request-ids.ts';
 import { sessions } from '../../electron/gateway/sessions.ts';
 import { site } from '../../electron/gateway/site.ts';
+import { openStore } from '../../electron/store/store.ts';
 import { seats } from '../../electron/supervisor/seats.ts';
+import { scratch } from '../support/scratch.ts';
 
 test('a flood from many senders writes a bounded number of entries, which add up', () => {
   const written = [];
@@ -63,6 +66,29 @@ test('a tenant that keeps every session busy shuts out nobody but itself', () =>
   busy('e', 'beta');
   expect(() => busy('f', 'beta')).toThrow('Too many sessions');
   expect(cancelled).toEqual(['a']);
+});
+
+test('a subject’s 33rd session ends its own least used one', () => {
+  const all = sessions(
+    () => ({ end: async () => {} }),
+    { maxSessions: 1000, idleMs: 1000 },
+    () => 0,
+  );
+  const [bob, ann] = ['bob', 'ann'].map((subject) => ({ subject, tenant: 'acme' }));
+  const [other, first, second] = [bob, ...Array(33).fill(ann)].map((identity) => all.open(identity));
+  expect(() => all.find(first.key, ann)).toThrow('no such session');
+  expect([all.find(second.key, ann), all.find(other.key, bob)]).toEqual([second, other]);
+});
+
+test('a request id is forgotten only once its token has expired', () => {
+  const store = openStore(scratch());
+  onTestFinished(() => store.close());
+  const ids = requestIds(store);
+  const now = Date.now() / 1000;
+  const claims = () => [now - 3600, now + 3600].map((expires) => ids.claim({ fingerprint: expires, expires }, 'r1'));
+  expect(claims()).toEqual([true, true]);
+  ids.sweep();
+  expect(claims()).toEqual([true, false]);
 });
 
 test('a tenant that keeps its children busy leaves a seat for another', async () => {

@@ -19,6 +19,8 @@ export type ForwarderOptions = {
   token?(address: string): string | undefined;
   /** This process or another has delivered, failed to, or changed the destinations. */
   changed?(): void;
+  /** For a process with no panel. It is told once of each new reason why a destination gets nothing. */
+  warn?(message: string): void;
 };
 
 /** Follows the record from outside the path of a call, so that no outage can slow one. */
@@ -42,10 +44,11 @@ function problemIn(error: unknown): string {
 }
 
 /** Until a destination is added it opens nothing. Of several processes, one at a time sends to each. */
-export function startForwarding(home: string, { token, changed }: ForwarderOptions = {}): Forwarder {
+export function startForwarding(home: string, { token, changed, warn }: ForwarderOptions = {}): Forwarder {
   const stop = new AbortController();
   const rounds = new Map<string, Promise<void>>();
   const setbacks = new Map<string, { failures: number; until: number }>();
+  const told = new Map<string, string>();
   let seen: Destination[] = [];
   let opened: { reader: Reader; destinations: Destinations } | undefined;
 
@@ -63,22 +66,31 @@ export function startForwarding(home: string, { token, changed }: ForwarderOptio
   const backlogOf = (reader: Reader, destination: Destination): number =>
     reader.span().last - cursorOf(reader, destination);
 
+  function tell(address: string, problem: string): void {
+    if (told.get(address) !== problem) warn?.(`The record is not reaching ${address}. ${problem}`);
+    told.set(address, problem);
+  }
+
   async function drain(parts: NonNullable<typeof opened>, wanted: Destination): Promise<void> {
     const { address } = wanted;
     const channel = channelTo(wanted);
-    using claim = channel && parts.destinations.claim(address);
-    if (!channel || !claim) return;
+    if (!channel) return tell(address, NO_TOKEN);
+    using claim = parts.destinations.claim(address);
+    if (!claim) return;
     try {
       for (;;) {
         // Another process may have sent some, or removed the destination.
         const destination = parts.destinations.all().find((each) => each.address === address);
         if (!destination || !(await deliverBatch(parts, destination, channel, stop.signal))) return;
         setbacks.delete(address);
+        told.delete(address);
       }
     } catch (error) {
       const failures = (setbacks.get(address)?.failures ?? 0) + 1;
       setbacks.set(address, { failures, until: performance.now() + pauseAfter(failures) });
-      if (!stop.signal.aborted) parts.destinations.failed(address, problemIn(error));
+      if (stop.signal.aborted) return;
+      tell(address, problemIn(error));
+      parts.destinations.failed(address, problemIn(error));
     }
   }
 

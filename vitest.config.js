@@ -7,6 +7,8 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000 } },
+    // As in the child, for tests that open the SQLite engine in their own process.
+    env: { SQLITE_USE_URI: '1' },
     maxWorkers: 2,
   },
 });

@@ -40,6 +40,7 @@ export function sqliteSource(
       return {
         config,
         packages: ['better-sqlite3'],
+        env: { SQLITE_USE_URI: '1' },
         grants: { read: [file.path, ...(journal === 'wal' ? file.logs : [])] },
         stale: () => latest?.file.identity !== file.identity || latest.journal !== journal,
       };

@@ -17,6 +17,8 @@ export type Plan = {
   /** Unbundled npm packages that the server imports. */
   packages?: string[];
   grants?: Partial<Grants>;
+  /** Switches that a library reads only from there. Never a secret. */
+  env?: Record<string, string>;
   /** Sent over the pipe, so it may hold credentials. */
   config: unknown;
   memoryBytes?: number;
@@ -43,7 +45,7 @@ export function startChild(plan: Plan, confinement: Confinement, scratch: string
     { runtime: realpathSync(process.execPath), script: plan.entry },
     { read: [...code, ...read], write: [scratch, ...write], hide, programs },
   );
-  const env = { ELECTRON_RUN_AS_NODE: '1', TMPDIR: scratch, TEMP: scratch };
+  const env = { ...plan.env, ELECTRON_RUN_AS_NODE: '1', TMPDIR: scratch, TEMP: scratch };
   const child = spawn(program, args, { env, cwd: scratch, windowsHide: true });
   const memoryBytes = plan.memoryBytes ?? MEMORY_BYTES;
 

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { nodePermissions } from '../../electron/supervisor/confinement/node-permissions.ts';
 import { runQuery } from '../../servers/database/query.ts';
 import { openReadOnly } from '../../servers/database/sqlite/connection.ts';
 import { open } from '../../servers/database/sqlite/engine.ts';
@@ -83,6 +84,17 @@ test('with no sandbox the guard still keeps a copy from being made, and the wall
   expect(readdirSync(dirname(path))).toEqual(['data.sqlite']);
   expect((await source.walls())[0]).toMatchObject({ name: 'read-only', state: 'weak' });
 });
+
+test.each(['DELETE', 'WAL'])(
+  'under the permission model alone, a file in %s mode is read, whatever its name',
+  async (mode) => {
+    const path = join(scratch(), '100% #1 ?mode=rw 库.sqlite');
+    writeSqlite(path, `${guardFixture('sqlite')}; PRAGMA journal_mode = ${mode}`);
+    const source = openSqlite(path, sourceContext(scratch(), { confinement: nodePermissions('') }));
+    expect(await rowsOf(source, COUNT)).toEqual([[20]]);
+    expect((await source.walls())[0]).toMatchObject({ name: 'read-only', state: 'weak' });
+  },
+);
 
 test('a query that passes the memory cap is ended, and the next one works', async () => {
   const source = openSqlite(

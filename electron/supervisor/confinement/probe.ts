@@ -22,5 +22,7 @@ function tried(confinement: Confinement): Confinement {
   const grants = { read: [runtimeFolder()], write: [], hide: [], programs: [] };
   const [program = '', ...args] = confinement.argv({ runtime: realpathSync(process.execPath), script: '-v' }, grants);
   const { status, stderr } = spawnSync(program, args, { env: { ELECTRON_RUN_AS_NODE: '1' }, encoding: 'utf8' });
-  return status === 0 ? confinement : nodePermissions(`${confinement.name} did not start: ${stderr?.trim()}`);
+  return status === 0
+    ? confinement
+    : nodePermissions(`${confinement.name} did not start: ${stderr?.trim() || 'it gave no reason.'}`);
 }

@@ -14,11 +14,15 @@ export type Connection = {
   release(): void;
 };
 
+/** Given a path, the driver would look at its folder, which is not granted. SQLite takes a share's host as part of the path. */
+function uriOf(path: string): string {
+  const { host, pathname } = pathToFileURL(path);
+  return `file://${host && `//${host}`}${pathname}`;
+}
+
 /** A connection that SQLite itself keeps from writing. */
 export function openReadOnly({ path, journal }: Pick<SqliteConfig, 'path' | 'journal'>): Database.Database {
-  // Only a URI can say `immutable`. The driver reads this variable once, as it opens its first database.
-  if (journal === 'frozen') process.env.SQLITE_USE_URI = '1';
-  const file = journal === 'frozen' ? `${pathToFileURL(path).href}?immutable=1` : path;
+  const file = uriOf(path) + (journal === 'frozen' ? '?immutable=1' : '');
   const db = new Database(file, { readonly: true, fileMustExist: true, timeout: LOCK_WAIT_MS });
   // A read-only connection could still make temporary objects, and a hostile file's views could call anything.
   db.exec('PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON');

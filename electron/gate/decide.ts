@@ -10,11 +10,12 @@ import { findOrigin } from './origin.ts';
 import type { Gatepost, Request } from './request.ts';
 import { type Case, consult, type Decision, deny, strictest } from './rule.ts';
 import { clearedMark } from './rules/egress.ts';
+import type { Stopwatch } from './stopwatch.ts';
 import { isFolders, type Routed, route, validate } from './toolbox.ts';
 import { TOOLS } from './tools.ts';
 
 /** What is learnt about a call on its way, for the record. It is filled in even when the call is refused. */
-export type Trail = { seq: number; rulings: Ruling[]; source?: string; origin?: Origin; heldMs?: number };
+export type Trail = { seq: number; rulings: Ruling[]; source?: string; origin?: Origin; clock: Stopwatch };
 
 /** Leave to run one call, once. */
 export type Leave = { call: Routed; approved?: string } | { host: () => Answer | Promise<Answer> };
@@ -82,7 +83,7 @@ const targetsOf = (effect: Effect): string[] =>
 async function obtainApproval(
   { session, tenant, approver, recorder, standing }: Gatepost,
   { signal }: Request,
-  { seq, origin }: Trail,
+  { seq, origin, clock }: Trail,
   { rule, reason }: Decision,
   { call, effect, marks }: Case & { call: Routed },
 ): Promise<void> {
@@ -94,10 +95,8 @@ async function obtainApproval(
     );
   }
   const subject = subjectOf(call, effect, marks);
-  const approval = await putQuestion(
-    approver,
-    { session, call: seq, tool: call.tool, subject, origin, offers },
-    signal,
+  const approval = await clock.pausedFor(
+    putQuestion(approver, { session, call: seq, tool: call.tool, subject, origin, offers }, signal),
   );
   recorder.event({ kind: 'approval', session, tenant, call: seq, ...approval });
   if (!approval.approved) {

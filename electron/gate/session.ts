@@ -11,6 +11,7 @@ import { decide, type Trail } from './decide.ts';
 import { offer } from './offer.ts';
 import type { BlindAccount, Caller, Gatepost, Request, Result, View } from './request.ts';
 import { blindAccount, run } from './run.ts';
+import { stopwatch } from './stopwatch.ts';
 import { isDatabase, type OfferedTool } from './toolbox.ts';
 
 const REFUSALS_TO_ALERT = 3;
@@ -57,8 +58,8 @@ export function openSession(post: Gatepost): Session {
   let refusalsInARow = 0;
 
   /** Each call may change what the next is allowed, so they go one at a time. */
-  async function inTurn<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
-    const release = await queue.take(signal).catch(() => Promise.reject(stopped()));
+  async function inTurn<T>({ signal }: Request, { clock }: Trail, work: () => Promise<T>): Promise<T> {
+    const release = await clock.pausedFor(queue.take(signal)).catch(() => Promise.reject(stopped()));
     return work().finally(release);
   }
 
@@ -67,22 +68,21 @@ export function openSession(post: Gatepost): Session {
     { tool, args, caller, callId }: Request,
     work: (trail: Trail) => Promise<Done>,
   ): Promise<Result> {
-    const started = performance.now();
-    const elapsed = (heldMs = 0): number => Math.round((performance.now() - started - heldMs) * 10) / 10;
+    const clock = stopwatch();
     try {
       const seq = recorder.attempt({ session, tenant, caller: nameOf(caller), tool, args, callId });
-      const trail: Trail = { seq, rulings: [] };
+      const trail: Trail = { seq, rulings: [], clock };
       const { result: summary, ...end } = await work(trail).then(
         (done) => ({ verdict: 'pass' as const, ...done }),
         (error) => ({ ...ending(error), result: undefined }),
       );
-      const result: Result = { ...end, seq, source: trail.source, ms: elapsed(trail.heldMs), told: end.text };
+      const result: Result = { ...end, seq, source: trail.source, ms: clock.ms(), told: end.text };
       recorder.outcome(seq, outcomeOf(result, args, trail, summary));
       countRefusals(result);
       return result;
     } catch (error) {
       const { text } = ending(error);
-      return { verdict: 'error', text, told: text, ms: elapsed() };
+      return { verdict: 'error', text, told: text, ms: clock.ms() };
     }
   }
 
@@ -98,20 +98,18 @@ export function openSession(post: Gatepost): Session {
     tools: (view = {}) => offer(post, view),
 
     async call(request) {
-      const { signal, hold } = request;
+      const { hold } = request;
       let blind: BlindAccount | undefined;
       const result = await recorded(request, async (trail) => {
-        const decided = await inTurn(signal, async () => {
+        const decided = await inTurn(request, trail, async () => {
           const leave = await decide(post, request, trail);
           blind = await blindAccount(request, leave);
           const running = async (): Promise<Done> => summed(await run(post, request, leave, trail.seq));
           return blind && hold ? { running, released: hold(blind) } : running();
         });
         if (!('released' in decided)) return decided;
-        const since = performance.now();
-        await decided.released;
-        trail.heldMs = performance.now() - since;
-        return inTurn(signal, decided.running);
+        await trail.clock.pausedFor(decided.released);
+        return inTurn(request, trail, decided.running);
       });
       return { ...result, told: blind?.text ?? result.told };
     },
@@ -120,7 +118,7 @@ export function openSession(post: Gatepost): Session {
       const args = source === undefined ? { sql } : { sql, source };
       const request: Request = { tool: 'run_query', args, caller: 'user', signal };
       return recorded({ ...request, tool: purpose }, async (trail) => {
-        const leave = await inTurn(signal, () => decide(post, request, trail));
+        const leave = await inTurn(request, trail, () => decide(post, request, trail));
         if ('host' in leave || !isDatabase(leave.call.source)) throw new Failure('Only a database has whole results.');
         return tallied(leave.call.source.stream(sql, signal), consume);
       });

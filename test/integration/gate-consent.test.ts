@@ -35,6 +35,23 @@ test('an approval does not cover a file that changed after it was shown', async 
   expect(content('report.xlsx')).toBe('new work');
 });
 
+test("a call's time leaves out the wait for the user, and so does that of the call behind it", async () => {
+  const HOUR = 3_600_000;
+  const now = performance.now.bind(performance);
+  onTestFinished(() => vi.restoreAllMocks());
+  async function approver() {
+    await null;
+    vi.spyOn(performance, 'now').mockImplementation(() => now() + HOUR);
+    return { approved: true, by: 'user', reason: '' };
+  }
+  const session = office().workspace.session({ approver });
+  const results = await Promise.all([
+    call(session, 'delete_file', REPORT),
+    call(session, 'list_directory', { path: '.' }),
+  ]);
+  expect(results.map(({ verdict, ms }) => [verdict, ms < HOUR])).toEqual(Array(2).fill(['pass', true]));
+});
+
 test('Stop denies, and so does a dialog that fails', async () => {
   const { workspace, content } = office();
   const stop = new AbortController();

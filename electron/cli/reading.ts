@@ -1,8 +1,22 @@
-import { type Command, Option } from 'commander';
-import { Answers, READING_OPTIONS } from '../../servers/kit/protocol/sheets.ts';
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Answers, READING_OPTIONS, type Reading, ReadingChange } from '../../servers/kit/protocol/sheets.ts';
 import { UsageError } from './exit.ts';
 
 const { dateOrder, decimal, encoding, headerRow, strayText, totalRows } = READING_OPTIONS;
+
+export type ReadingOptions = Answers & { answer?: ReadingChange[] };
+
+function oneMore(json: string, earlier: ReadingChange[] = []): ReadingChange[] {
+  try {
+    const { place, answers } = ReadingChange.parse(JSON.parse(json));
+    return [...earlier, { place: { ...place, file: resolve(place.file) }, answers }];
+  } catch {
+    throw new InvalidArgumentError(
+      'Write it as {"place":{"file":"a.csv","column":"day"},"answers":{"dateOrder":"dmy"}}.',
+    );
+  }
+}
 
 /** Adds the options that settle what a spreadsheet leaves open. */
 export const withReading = (command: Command): Command =>
@@ -13,11 +27,12 @@ export const withReading = (command: Command): Command =>
     .option(`${encoding} <name>`, 'of text that is not UTF-8, such as windows-1252')
     .option(`${headerRow} <n>`, 'the row that names the columns, 0 for none', Number)
     .addOption(new Option(`${strayText} <how>`, 'words among numbers or dates').choices(['empty', 'keep']))
-    .addOption(new Option(`${totalRows} <how>`, 'rows that may be totals or data').choices(['skip', 'keep']));
+    .addOption(new Option(`${totalRows} <how>`, 'rows that may be totals or data').choices(['skip', 'keep']))
+    .option('--answer <json>', 'the same for one file, sheet or column (repeatable)', oneMore);
 
-export function readingOf(options: Answers): Answers {
+export function readingOf(options: ReadingOptions): Reading {
   const answers = Answers.strip().safeParse(options);
-  if (answers.success) return answers.data;
+  if (answers.success) return options.answer ? { ...answers.data, changes: options.answer } : answers.data;
   throw new UsageError(
     answers.error.issues
       .map(({ path, message }) => `${READING_OPTIONS[path[0] as keyof Answers]}: ${message}`)

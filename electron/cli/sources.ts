@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { Failure, Refusal } from '../../servers/kit/problem.ts';
 import { ACCOUNT_RULE } from '../../servers/kit/protocol/connection.ts';
-import type { Answers } from '../../servers/kit/protocol/sheets.ts';
 import { LOCAL_TENANT, type Policy } from '../contract/policy.ts';
 import { type Host, openHost } from '../host/host.ts';
 import type { SourceSet } from '../host/open-sources.ts';
@@ -12,11 +11,11 @@ import { livePolicy } from '../policy/policy-file.ts';
 import { type Surface, tenantPolicy } from '../policy/terms.ts';
 import { dataFolder } from '../store/home.ts';
 import { UsageError } from './exit.ts';
-import { withReading } from './reading.ts';
+import { type ReadingOptions, withReading } from './reading.ts';
 import { guardedFiles, sourceSet } from './source-set.ts';
 import { warn } from './warn.ts';
 
-export type SourceOptions = Answers & {
+export type SourceOptions = ReadingOptions & {
   demo?: boolean;
   db?: string[];
   files?: string[];

@@ -57,8 +57,10 @@ export function launchOf(
     env[variable] = PASSWORD_PLACEHOLDER;
     return [urlOf({ ...spec, connection: { ...spec.connection, password } })];
   });
+  const answers = databases.flatMap((spec) => (spec.engine === 'sheets' && spec.reading.changes) || []);
   const flags = [
     ...places.flatMap((place) => ['--db', place]),
+    ...answers.flatMap((answer) => ['--answer', JSON.stringify(answer)]),
     ...folders.flatMap(({ path, writable }) => [writable ? '--files-rw' : '--files', path]),
     ...(system ? ['--system'] : []),
     ...(mailbox ? ['--mailbox', mailbox] : []),

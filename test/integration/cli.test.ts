@@ -35,6 +35,7 @@ test.each([
   [['mcp', '--files', 'nowhere'], 1, 'nowhere is not a folder'],
   [['mcp'], 2, 'Name a source'],
   [['mcp', '--dbb', 'x'], 2, 'unknown option'],
+  [['mcp', '--demo', '--answer', 'dmy'], 2, 'Write it as {"place"'],
   [['chekc'], 2, 'no command or file called "chekc"'],
   [[], 1, 'gatehouse ask --demo'],
 ])('%j exits %i and names the cause', async (args, code, cause) => {

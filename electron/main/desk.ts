@@ -14,6 +14,7 @@ import type { Seat } from '../policy/editor/seat.ts';
 import { type SeatedPolicy, seatedPolicy } from '../policy/editor/seated-policy.ts';
 import { withPasswords } from '../sources/server/passwords.ts';
 import type { Secrets } from '../store/secrets.ts';
+import type { Arrivals } from './arrivals.ts';
 import type { Door } from './door.ts';
 import { openGranted } from './granted.ts';
 import { openKeychain } from './keychain.ts';
@@ -37,6 +38,7 @@ export type Desk = {
   shares: Waiting<ShareQuestion, Share | undefined>;
   sheets: SheetImporter;
   opener: Opener;
+  arrivals: Arrivals;
   /** The parent of native dialogs. */
   window: BrowserWindow;
   /** Runs at quitting, before the host closes. */
@@ -47,7 +49,7 @@ export type Desk = {
 /** The main process's side of a contract. */
 export type Feature<Of extends Contract> = (desk: Desk, emit: Emitters<Of>) => Handlers<Of>;
 
-export function openDesk(host: Host, window: BrowserWindow, door: Door, seat: Seat): Desk {
+export function openDesk(host: Host, window: BrowserWindow, door: Door, seat: Seat, arrivals: Arrivals): Desk {
   const policy = seatedPolicy(host, seat);
   const secrets = openKeychain(host.store);
   const stored = openGranted(host, seat.tenant);
@@ -88,6 +90,7 @@ export function openDesk(host: Host, window: BrowserWindow, door: Door, seat: Se
     shares,
     sheets,
     opener: createOpener(host, granted, sheets, window),
+    arrivals,
     window,
     onClose: (cleanUp) => void cleanUps.push(cleanUp),
     async close() {

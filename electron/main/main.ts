@@ -7,6 +7,7 @@ import { openHost } from '../host/host.ts';
 import { seatOf } from '../policy/editor/seat.ts';
 import { dataFolder } from '../store/home.ts';
 import { PAGE_URL, registerAppScheme } from './app-scheme.ts';
+import { awaitArrivals } from './arrivals.ts';
 import { openDesk } from './desk.ts';
 import { openDoor } from './door.ts';
 import { mountFeatures } from './features.ts';
@@ -29,12 +30,13 @@ async function start(): Promise<void> {
   const seat = seatOf(process.argv.slice(1), dataFolder());
   const { home } = seat;
   prepare(home);
+  const arrivals = awaitArrivals(seat.operands);
   await app.whenReady();
   app.dock?.setIcon(ICON);
   const host = openHost({ home });
   const window = createWindow(host.store);
   const door = openDoor(window.webContents);
-  const desk = openDesk(host, window, door, seat);
+  const desk = openDesk(host, window, door, seat, arrivals);
   mountFeatures(desk, door);
 
   app.on('window-all-closed', () => app.quit());

@@ -1,5 +1,7 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
 import type { Command } from '../contract/shell.ts';
+import { PACKAGED } from '../supervisor/installation.ts';
+import { linkCommand } from '../supervisor/link-command.ts';
 import type { Desk } from './desk.ts';
 
 type Item = MenuItemConstructorOptions;
@@ -38,6 +40,7 @@ export function installMenus(
     doing('Open Demo Database', opener.openDemo),
     LINE,
     asking('Settings…', 'CmdOrCtrl+,', 'settings'),
+    ...(MAC && PACKAGED ? [doing('Install the gatehouse Command…', linkCommand)] : []),
     LINE,
     { role: MAC ? 'close' : 'quit' },
   ];

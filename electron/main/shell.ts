@@ -1,22 +1,15 @@
-import { clipboard, nativeTheme, shell } from 'electron';
+import { clipboard, shell } from 'electron';
 import { Failure } from '../../servers/kit/problem.ts';
-import { Preferences, type shellContract } from '../contract/shell.ts';
-import { setting } from '../store/setting.ts';
+import type { shellContract } from '../contract/shell.ts';
 import type { Feature } from './desk.ts';
 import { explain } from './door.ts';
 import { installMenus } from './menu.ts';
 import { confirm } from './native-dialogs.ts';
-
-const DEFAULTS: Preferences = {
-  theme: 'system',
-  sidebar: { open: true, width: 236 },
-  audit: { open: true, width: 340 },
-};
+import { applyTheme, storedPreferences } from './preferences.ts';
 
 export const shellFeature: Feature<typeof shellContract> = (desk, emit) => {
   const { host, window, opener } = desk;
-  const preferences = setting(host.store, 'window.preferences', Preferences, DEFAULTS);
-  nativeTheme.themeSource = preferences.get().theme;
+  const preferences = storedPreferences(host.store);
 
   const listening = Promise.withResolvers<void>();
   async function attempt(work: () => unknown): Promise<void> {
@@ -27,15 +20,14 @@ export const shellFeature: Feature<typeof shellContract> = (desk, emit) => {
     }
   }
   installMenus(desk, emit.onCommand, attempt);
-  // Unpackaged, the first argument that is no switch is the app's own folder.
-  void attempt(() => opener.open(desk.seat.operands.slice(process.defaultApp ? 1 : 0)));
+  desk.arrivals((paths) => attempt(() => opener.open(paths)));
 
   return {
     ready: () => listening.resolve(),
     preferences: preferences.get,
     prefer(change) {
       preferences.set({ ...preferences.get(), ...change });
-      nativeTheme.themeSource = preferences.get().theme;
+      applyTheme(host.store);
     },
     dropped: (paths) => attempt(() => opener.open(paths)),
     copy: (text) => clipboard.writeText(text),

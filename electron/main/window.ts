@@ -6,6 +6,7 @@ import type { Store } from '../store/store.ts';
 import { APP_ROOT } from '../supervisor/installation.ts';
 import { serveApp } from './app-scheme.ts';
 import { lockSession } from './lockdown.ts';
+import { applyTheme } from './preferences.ts';
 
 export const ICON = join(APP_ROOT, 'assets', 'icon.png');
 
@@ -28,6 +29,8 @@ export function createWindow(store: Store): BrowserWindow {
   lockSession(pageSession);
   serveApp(pageSession);
 
+  // First, or a dark window would open white.
+  applyTheme(store);
   const placement = setting(store, 'window.placement', Placement, { maximized: false });
   const { bounds, maximized } = placement.get();
   const window = new BrowserWindow({

@@ -1,14 +1,21 @@
 import './no-eval.ts';
+import '@fontsource-variable/inter/wght.css';
+import '@fontsource-variable/jetbrains-mono/wght.css';
 import './ui/styles/index.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { gatehouse } from './bridge.ts';
 import { App } from './shell/app.tsx';
+import { Layers } from './ui/layers.tsx';
 
-const preferences = await gatehouse.shell.preferences();
+// The fonts come first, since grids and charts measure their text.
+const fonts = ['Inter Variable', 'JetBrains Mono Variable'].map((family) => document.fonts.load(`1em "${family}"`));
+const [preferences] = await Promise.all([gatehouse.shell.preferences(), Promise.allSettled(fonts)]);
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
-    <App initial={preferences} />
+    <Layers>
+      <App initial={preferences} />
+    </Layers>
   </StrictMode>,
 );

@@ -11,6 +11,7 @@ export const pageSource: PageSource = {
     `script-src 'self' 'nonce-${DEV_NONCE}'`,
     `style-src 'self' 'nonce-${DEV_NONCE}'`,
     "img-src 'self'",
+    "font-src 'self'",
     `connect-src ws://${DEV_HOST}`,
   ].join('; '),
   socket: `ws://${DEV_HOST}/`,

@@ -47,16 +47,19 @@ const ICONS = new Map<string, LucideIcon>([
 const SUMMARY_CHARS = 300;
 
 /** The values alone. Details has the arguments in full. */
-const summaryOf = ({ args }: CallPart): string =>
-  (typeof args === 'object' && args !== null ? Object.entries(args) : [])
-    .flatMap(([name, value]) => (name === 'content' ? [] : value))
+function summaryOf(call: CallPart, unfolded: boolean): string {
+  const query = queryOf(call);
+  if (query) return unfolded ? (query.source ?? '') : query.sql.replace(/\s+/g, ' ');
+  return (typeof call.args === 'object' && call.args !== null ? Object.entries(call.args) : [])
+    .flatMap(([name, value]) => (name === 'content' || name === 'result' ? [] : value))
     .filter((value) => typeof value !== 'object')
     .join(' · ');
+}
 
 export const CallCard = memo(({ id, call, busy }: { id: string; call: CallPart; busy: boolean }) => {
   const { tool, outcome } = call;
-  const [unfolded, setUnfolded] = useState(false);
   const query = queryOf(call);
+  const [unfolded, setUnfolded] = useState(query !== undefined);
   const Icon = ICONS.get(tool) ?? Wrench;
   const passed = outcome?.verdict === 'pass';
 
@@ -67,7 +70,7 @@ export const CallCard = memo(({ id, call, busy }: { id: string; call: CallPart; 
         <Icon aria-hidden />
         <strong className="truncate">{tool}</strong>
         <span className="grow truncate muted">
-          <Visible text={(query ? (query.source ?? '') : summaryOf(call)).slice(0, SUMMARY_CHARS)} />
+          <Visible text={summaryOf(call, unfolded).slice(0, SUMMARY_CHARS)} />
         </span>
         {outcome?.undone && <Badge icon={Undo2}>Undone</Badge>}
         {outcome?.undo && !outcome.undone && (
@@ -77,30 +80,28 @@ export const CallCard = memo(({ id, call, busy }: { id: string; call: CallPart; 
         )}
         {outcome && <span className="muted time">{formatDuration(outcome.ms)}</span>}
         {outcome ? <VerdictBadge verdict={outcome.verdict} /> : <Spinner quiet label="Running" />}
-        {!query && (
-          <IconButton
-            small
-            icon={ChevronRight}
-            label="Details"
-            aria-expanded={unfolded}
-            onClick={() => setUnfolded(!unfolded)}
-          />
-        )}
+        <IconButton
+          small
+          icon={ChevronRight}
+          label={query ? 'Query and rows' : 'Details'}
+          aria-expanded={unfolded}
+          onClick={() => setUnfolded(!unfolded)}
+        />
       </div>
-      {query && (
+      {unfolded && query && (
         <SqlEditor
           sql={query.sql}
           disabled={busy}
           onRun={(sql) => gatehouse.conversations.runSql({ id, sql, source: query.source })}
         />
       )}
-      {unfolded && (
+      {unfolded && !query && (
         <CodeBlock>
           <Visible multiline text={JSON.stringify(call.args, null, 2) ?? ''} />
         </CodeBlock>
       )}
-      {query && outcome?.result && <ResultView conversation={id} {...query} result={outcome.result} />}
-      {passed && unfolded && <CodeBlock>{outcome.text}</CodeBlock>}
+      {unfolded && query && outcome?.result && <ResultView conversation={id} {...query} result={outcome.result} />}
+      {unfolded && !query && passed && <CodeBlock>{outcome.text}</CodeBlock>}
       {outcome && !passed && (
         <p className={`call-reason tone-${outcome.verdict === 'deny' ? 'deny' : 'warn'}`}>
           <Visible multiline text={outcome.text} />

@@ -17,13 +17,14 @@ import type { Conversations } from './use-conversations.ts';
 type Props = {
   conversations: Conversations;
   sources?: SourceView[];
+  onRunSql(sql: string, source: string): void;
   onModelSettings(): void;
   /** The two ends of the title bar. */
   before: ReactNode;
   after: ReactNode;
 };
 
-export function Chat({ conversations, sources, onModelSettings, before, after }: Props) {
+export function Chat({ conversations, sources, onRunSql, onModelSettings, before, after }: Props) {
   const { current: id, place } = conversations;
   const loaded = useConversation(id);
   const conversation = loaded.value;
@@ -32,7 +33,7 @@ export function Chat({ conversations, sources, onModelSettings, before, after }:
   const running = conversation?.turns.at(-1)?.status === 'running';
   const databases = sources?.filter(isQueryable).map(({ name }) => name) ?? [];
 
-  const send = async (message: Message) => gatehouse.conversations.send({ id: await conversations.ensure(), message });
+  const send = (message: Message) => conversations.startTurn((id) => gatehouse.conversations.send({ id, message }));
   const stop = () => id && gatehouse.conversations.stop(id);
   useEvent(gatehouse.shell.onCommand, (command) => {
     if (command === 'stop') void stop();
@@ -40,7 +41,13 @@ export function Chat({ conversations, sources, onModelSettings, before, after }:
   });
 
   const opening = sources && models.value && (
-    <Opening sources={sources} models={models.value} onAsk={(text) => send({ text })} onModelsChanged={models.reload} />
+    <Opening
+      sources={sources}
+      models={models.value}
+      onAsk={(text) => send({ text })}
+      onRunSql={onRunSql}
+      onModelsChanged={models.reload}
+    />
   );
 
   return (

@@ -1,3 +1,4 @@
+import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useEffect, useRef, useState } from 'react';
 import { MAX_MESSAGE_CHARS, type Message } from '../../electron/contract/chat.ts';
@@ -21,7 +22,6 @@ type Props = {
 
 export function Composer({ text, onText, place, databases, running, onSend, onStop, children }: Props) {
   const box = useRef<HTMLTextAreaElement>(null);
-  const sending = useRef(false);
   const [picked, setPicked] = useState('');
   const isSql = /^\s*\/sql\s/i.test(text);
   const source = databases.includes(picked) ? picked : databases[0];
@@ -36,14 +36,9 @@ export function Composer({ text, onText, place, databases, running, onSend, onSt
   // The text stays until the turn has started, so that a failure loses nothing.
   async function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (!ready || running || sending.current) return;
-    sending.current = true;
-    try {
-      await onSend({ text, source: isSql ? source : undefined });
-      onText('');
-    } finally {
-      sending.current = false;
-    }
+    if (!ready || running) return;
+    await onSend({ text, source: isSql ? source : undefined });
+    onText('');
   }
 
   function stop() {
@@ -57,7 +52,7 @@ export function Composer({ text, onText, place, databases, running, onSend, onSt
       <textarea
         ref={box}
         aria-label="Message"
-        className={isSql ? 'sql' : undefined}
+        className={isSql ? 'is-sql' : undefined}
         placeholder="Ask a question, or type /sql and a query"
         value={text}
         onChange={(event) => onText(event.target.value)}

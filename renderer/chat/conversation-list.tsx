@@ -1,5 +1,6 @@
+import './conversation-list.css';
 import { Search } from 'lucide-react';
-import { useDeferredValue, useRef, useState } from 'react';
+import { Fragment, useDeferredValue, useRef, useState } from 'react';
 import type { SearchHit } from '../../electron/contract/chat.ts';
 import { gatehouse } from '../bridge.ts';
 import { useLoad } from '../ui/hooks.ts';
@@ -7,6 +8,7 @@ import { Loading } from '../ui/loading.tsx';
 import { Spinner } from '../ui/status.tsx';
 import { useFocusCommand } from '../ui/use-focus-command.ts';
 import { ConversationActions } from './conversation-actions.tsx';
+import { periodOf } from './period.ts';
 import type { Conversations } from './use-conversations.ts';
 
 export function ConversationList({ conversations: { list, current, show } }: { conversations: Conversations }) {
@@ -56,7 +58,14 @@ export function ConversationList({ conversations: { list, current, show } }: { c
       <Loading of={query ? found : list} label="Loading conversations">
         {(hits) =>
           hits?.length ? (
-            <ul aria-label="Conversations">{hits.map(item)}</ul>
+            <div className="conversation-periods">
+              {[...Map.groupBy(hits, ({ updated }) => periodOf(updated, new Date()))].map(([period, group]) => (
+                <Fragment key={period}>
+                  <h3>{period}</h3>
+                  <ul aria-label={`Conversations: ${period}`}>{group.map(item)}</ul>
+                </Fragment>
+              ))}
+            </div>
           ) : (
             <p className="muted">{query ? 'Nothing matches.' : 'None yet.'}</p>
           )

@@ -1,6 +1,8 @@
+import { ArrowDown } from 'lucide-react';
 import { useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { CallPart, Turn } from '../../electron/contract/chat.ts';
 import { Boundary } from '../ui/boundary.tsx';
+import { IconButton } from '../ui/button.tsx';
 import { TurnView } from './turn-view.tsx';
 import type { Place } from './use-conversations.ts';
 
@@ -13,6 +15,7 @@ export function Transcript({ id, turns, place, onModelSettings }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   const lastTop = useRef(0);
+  const [far, setFar] = useState(false);
   const last = turns.at(-1);
   const running = last?.status === 'running';
   const [openSettings] = useState(() => onModelSettings);
@@ -27,10 +30,7 @@ export function Transcript({ id, turns, place, onModelSettings }: Props) {
   }, []);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new turn is brought into view
-  useLayoutEffect(() => {
-    following.current = true;
-    follow();
-  }, [last?.time]);
+  useLayoutEffect(toEnd, [last?.time]);
 
   useLayoutEffect(() => {
     const card = place.call && frame.current?.querySelector<HTMLElement>(`[data-call="${CSS.escape(place.call)}"]`);
@@ -44,6 +44,12 @@ export function Transcript({ id, turns, place, onModelSettings }: Props) {
     if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) following.current = true;
     else if (scrollTop < lastTop.current) following.current = false;
     lastTop.current = scrollTop;
+    setFar(scrollHeight - scrollTop > 1.5 * clientHeight);
+  }
+
+  function toEnd() {
+    following.current = true;
+    follow();
   }
 
   const calls = turns.flatMap(({ parts }) => parts.filter((part): part is CallPart => part.type === 'call'));
@@ -73,6 +79,9 @@ export function Transcript({ id, turns, place, onModelSettings }: Props) {
             />
           </Boundary>
         ))}
+      </div>
+      <div className="transcript-end">
+        {far && <IconButton variant="plain" icon={ArrowDown} label="Go to the latest" onClick={toEnd} />}
       </div>
     </div>
   );

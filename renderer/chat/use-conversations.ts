@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import type { ConversationSummary } from '../../electron/contract/chat.ts';
 import { gatehouse } from '../bridge.ts';
 import { type Loaded, useEvent, useLoad } from '../ui/hooks.ts';
@@ -12,12 +12,13 @@ export type Conversations = {
   current?: string;
   place: Place;
   show(id?: string, call?: string): void;
-  /** The current conversation's id. A new one is stored first. */
-  ensure(): Promise<string>;
+  /** Starts a turn in the current conversation. A new one is kept only if that works. */
+  startTurn(start: (id: string) => Promise<void>): Promise<void>;
 };
 
 export function useConversations(onShow: () => void): Conversations {
   const [place, setPlace] = useState<Place>({});
+  const starting = useRef<Promise<void>>(undefined);
   const list = useLoad(() => gatehouse.conversations.list());
 
   useEvent(gatehouse.conversations.onEvent, ({ type, conversation }) => {
@@ -30,15 +31,28 @@ export function useConversations(onShow: () => void): Conversations {
     onShow();
   }
 
+  async function startNew(start: (id: string) => Promise<void>) {
+    const id = await gatehouse.conversations.create();
+    try {
+      await start(id);
+    } catch (error) {
+      await gatehouse.conversations.delete(id);
+      throw error;
+    }
+    show(id);
+  }
+
   return {
     list,
     current: place.id,
     place,
     show,
-    async ensure() {
-      const id = place.id ?? (await gatehouse.conversations.create());
-      show(id);
-      return id;
+    startTurn(start) {
+      // A double click or a second Enter must not ask twice.
+      starting.current ??= (place.id ? start(place.id).then(() => show(place.id)) : startNew(start)).finally(() => {
+        starting.current = undefined;
+      });
+      return starting.current;
     },
   };
 }

@@ -1,5 +1,6 @@
 import { Pencil } from 'lucide-react';
-import { type SubmitEvent, useState } from 'react';
+import { type SubmitEvent, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { Turn } from '../../electron/contract/chat.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button, IconButton } from '../ui/button.tsx';
@@ -8,19 +9,36 @@ import { sendsOnEnter } from './sends-on-enter.ts';
 
 type Props = { id: string; turn: Turn; later: number; busy: boolean };
 
+function focusAtEnd(box: HTMLTextAreaElement | null): void {
+  box?.focus();
+  box?.setSelectionRange(box.value.length, box.value.length);
+}
+
 export function UserMessage({ id, turn: { message, position }, later, busy }: Props) {
   const [draft, setDraft] = useState<string>();
+  const pencil = useRef<HTMLButtonElement>(null);
 
   if (draft === undefined) {
     return (
       <div className="user-message">
-        <IconButton small icon={Pencil} label="Edit message" disabled={busy} onClick={() => setDraft(message.text)} />
-        <p className={/^\/sql\s/i.test(message.text) ? 'sql' : undefined}>{message.text}</p>
+        <IconButton
+          small
+          ref={pencil}
+          icon={Pencil}
+          label="Edit message"
+          disabled={busy}
+          onClick={() => setDraft(message.text)}
+        />
+        <p className={/^\/sql\s/i.test(message.text) ? 'is-sql' : undefined}>{message.text}</p>
       </div>
     );
   }
 
   const text = draft.trim();
+  function leave() {
+    flushSync(() => setDraft(undefined));
+    pencil.current?.focus();
+  }
   function submit(event: SubmitEvent) {
     event.preventDefault();
     if (text && !busy) void gatehouse.conversations.edit({ id, position, message: { ...message, text } });
@@ -30,11 +48,10 @@ export function UserMessage({ id, turn: { message, position }, later, busy }: Pr
     <form
       className="composer editing"
       onSubmit={submit}
-      onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && setDraft(undefined)}
+      onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && leave()}
     >
       <textarea
-        // biome-ignore lint/a11y/noAutofocus: it takes the place of the button that had the focus
-        autoFocus
+        ref={focusAtEnd}
         aria-label="Edited message"
         value={draft}
         onChange={(event) => setDraft(event.target.value)}
@@ -44,7 +61,7 @@ export function UserMessage({ id, turn: { message, position }, later, busy }: Pr
         <span className="grow muted">
           Replaces the answer{later > 0 && ` and ${formatCount(later, 'later message')}`}.
         </span>
-        <Button small onClick={() => setDraft(undefined)}>
+        <Button small onClick={leave}>
           Cancel
         </Button>
         <Button small variant="primary" type="submit" disabled={!text || busy}>

@@ -6,8 +6,8 @@ import { Button, IconButton } from '../ui/button.tsx';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { useAction } from '../ui/hooks.ts';
+import { SqlText } from '../ui/sql-text.tsx';
 import { Notice } from '../ui/status.tsx';
-import { Visible } from '../ui/visible.tsx';
 
 type Props = { sql: string; disabled?: boolean; onRun(sql: string): Promise<unknown> };
 
@@ -21,7 +21,7 @@ export function SqlEditor({ sql, disabled, onRun }: Props) {
     return (
       <div className="sql">
         <CodeBlock>
-          <Visible multiline text={sql} />
+          <SqlText sql={sql} />
         </CodeBlock>
         <CopyButton label="Copy SQL" text={sql} />
         <IconButton small ref={editButton} icon={Pencil} label="Edit SQL" onClick={() => setDraft(sql)} />

@@ -17,6 +17,7 @@ import { IconButton } from '../ui/button.tsx';
 import { useEvent, useReloading } from '../ui/hooks.ts';
 import { Toasts } from '../ui/toasts.tsx';
 import { AuditToggle } from './audit-toggle.tsx';
+import { DropHint } from './drop-hint.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { Splitter } from './splitter.tsx';
 import { usePane } from './use-pane.ts';
@@ -40,9 +41,8 @@ export function App({ initial }: { initial: Preferences }) {
   };
   useEvent(gatehouse.shell.onCommand, (command) => commands[command]?.());
 
-  async function runSql(sql: string, source: string) {
-    await gatehouse.conversations.runSql({ id: await conversations.ensure(), sql, source });
-  }
+  const runSql = (sql: string, source: string) =>
+    conversations.startTurn((id) => gatehouse.conversations.runSql({ id, sql, source }));
 
   return (
     <div className="shell">
@@ -64,6 +64,7 @@ export function App({ initial }: { initial: Preferences }) {
           <Chat
             conversations={conversations}
             sources={sources.value}
+            onRunSql={runSql}
             onModelSettings={() => setSettings({ section: 'models' })}
             before={
               <IconButton
@@ -93,6 +94,7 @@ export function App({ initial }: { initial: Preferences }) {
       <Questions conversations={conversations.list.value ?? []} />
       <SheetImportDialog />
       <Exports />
+      <DropHint />
       <Toasts />
     </div>
   );

@@ -4,7 +4,8 @@ import { gatehouse } from '../bridge.ts';
 import { Menu, type MenuItem } from '../ui/menu.tsx';
 import { ADD_DIALOGS } from './add-dialogs.ts';
 
-export function AddSource() {
+/** With no children it is an icon alone. */
+export function AddSource({ children }: { children?: string }) {
   const [open, setOpen] = useState<(typeof ADD_DIALOGS)[number]>();
   const { sources } = gatehouse;
   const items: MenuItem[] = [
@@ -17,7 +18,9 @@ export function AddSource() {
   ];
   return (
     <>
-      <Menu small label="Add source" icon={Plus} items={items} />
+      <Menu small variant="quiet" label="Add source" icon={Plus} items={items}>
+        {children}
+      </Menu>
       {open && <open.Dialog onClose={() => setOpen(undefined)} />}
     </>
   );

@@ -1,22 +1,42 @@
 import { ShieldAlert, ShieldCheck } from 'lucide-react';
+import { useState } from 'react';
 import { gatehouse } from '../bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
 import { useLoad } from '../ui/hooks.ts';
-import { Badge } from '../ui/status.tsx';
+import { Notice } from '../ui/status.tsx';
+
+const STRONG = {
+  icon: ShieldCheck,
+  label: 'Sandboxed',
+  tone: 'pass',
+  meaning: 'Each source is read by a separate program, which the operating system keeps to what you granted.',
+} as const;
+
+const WEAK = {
+  icon: ShieldAlert,
+  label: 'Weak sandbox',
+  tone: 'warn',
+  meaning:
+    'The operating system does not confine the programs that read your sources, so the model is offered no commands. Read-only access, the SQL guard, approvals and the record still hold.',
+} as const;
 
 export function SandboxNote() {
   const { value } = useLoad(() => gatehouse.sources.sandbox());
+  const [open, setOpen] = useState(false);
+  if (!value) return <span />;
+  const { icon, label, tone, meaning } = value.enforced ? STRONG : WEAK;
   return (
-    <span className="row muted" title={value?.detail}>
-      {value?.enforced === true && (
-        <>
-          <ShieldCheck aria-hidden /> Sandboxed
-        </>
+    <>
+      <Button small variant="quiet" icon={icon} className={`sandbox-note is-${tone}`} onClick={() => setOpen(true)}>
+        <span className="truncate">{label}</span>
+      </Button>
+      {open && (
+        <Dialog title={label} onClose={() => setOpen(false)}>
+          <p>{meaning}</p>
+          <Notice tone={tone}>{value.detail}</Notice>
+        </Dialog>
       )}
-      {value?.enforced === false && (
-        <Badge tone="warn" icon={ShieldAlert}>
-          No system sandbox
-        </Badge>
-      )}
-    </span>
+    </>
   );
 }

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, use, useId, useLayoutEffect, useRef } from 'react';
 import { IconButton } from './button.tsx';
+import { Cover } from './layers.tsx';
 
 type Props = {
   title: string;
@@ -24,6 +25,8 @@ export function Dialog({ title, onClose, size = 'narrow', role, className = '', 
     dialog?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
     return () => dialog?.close();
   }, []);
+  const cover = use(Cover);
+  useLayoutEffect(() => (ref.current ? cover(ref.current) : undefined), [cover]);
 
   return (
     <dialog

@@ -1,8 +1,9 @@
 import { X } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useState } from 'react';
 import { gatehouse } from '../bridge.ts';
 import { IconButton } from './button.tsx';
 import { messageOf, useEvent } from './hooks.ts';
+import { InReach } from './layers.tsx';
 import { Notice } from './status.tsx';
 
 function everyProblem(listener: (problem: string) => void): () => void {
@@ -16,28 +17,26 @@ function everyProblem(listener: (problem: string) => void): () => void {
   };
 }
 
+const raise = (popover: HTMLElement | null): void => popover?.showPopover();
+
 /** Shows each failure that nothing else has shown, until it is dismissed. */
 export function Toasts() {
   const [problems, setProblems] = useState<string[]>([]);
   useEvent(everyProblem, (problem) => setProblems((shown) => [...new Set([...shown, problem])].slice(-3)));
 
-  // Shown afresh for each problem, so that it lies above whichever dialog is open.
-  const ref = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    ref.current?.hidePopover();
-    if (problems.length > 0) ref.current?.showPopover();
-  }, [problems]);
-
+  if (problems.length === 0) return null;
   return (
-    <div ref={ref} popover="manual" className="toasts stack">
-      {problems.map((problem) => {
-        const dismiss = () => setProblems(problems.filter((other) => other !== problem));
-        return (
-          <Notice key={problem} tone="deny" action={<IconButton small icon={X} label="Dismiss" onClick={dismiss} />}>
-            {problem}
-          </Notice>
-        );
-      })}
-    </div>
+    <InReach>
+      <div ref={raise} popover="manual" className="toasts stack">
+        {problems.map((problem) => {
+          const dismiss = () => setProblems(problems.filter((other) => other !== problem));
+          return (
+            <Notice key={problem} tone="deny" action={<IconButton small icon={X} label="Dismiss" onClick={dismiss} />}>
+              {problem}
+            </Notice>
+          );
+        })}
+      </div>
+    </InReach>
   );
 }

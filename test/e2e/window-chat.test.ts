@@ -54,6 +54,8 @@ test('first start offers the demo, and a question brings the SQL, the rows, the 
 
   await w.send('Which part costs most?');
   await w.answered();
+  const fonts = () => [...document.fonts].filter(({ status }) => status === 'loaded').map(({ family }) => family);
+  expect(new Set(await page.evaluate(fonts))).toEqual(new Set(['Inter Variable', 'JetBrains Mono Variable']));
   await cell('伺服电机').waitFor();
   expect(await w.card('run_query').innerText()).toMatch(/\d+(\.\d)? m?s\s+Pass/);
   expect(await w.card('run_query').innerText()).toContain(sql);
@@ -192,6 +194,25 @@ test('a source shows its walls, and one that is no database says why', async () 
   await page.keyboard.press('Escape');
   await choose('letter', 'Close source');
   await source('letter').waitFor({ state: 'detached' });
+});
+
+test('files that macOS hands over are opened, and a failure can be dismissed from within a dialog', async () => {
+  const handed = join(files.path, 'handed.sqlite');
+  copyFileSync(ensureDemo(home.path), handed);
+  await w.openSettings('Appearance');
+  await w.app.evaluate(
+    ({ app }, paths) => {
+      for (const path of paths) app.emit('open-file', { preventDefault() {} }, path);
+    },
+    [handed, join(files.path, 'lost.db')],
+  );
+  const toast = page.getByRole('alert').getByText(/no file or folder at .*lost\.db/);
+  await toast.waitFor();
+  await w.button('Dismiss').click();
+  await toast.waitFor({ state: 'detached' });
+  await w.button('Close').click();
+  expect(await source('handed').getAttribute('title')).toBe(handed);
+  await choose('handed', 'Close source');
 });
 
 test.skipIf(!chinook)('Chinook, dropped on the window: Iron Maiden earned the most', async () => {

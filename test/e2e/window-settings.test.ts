@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { mockModel } from '../support/mock-model.ts';
-import { sharedScratch } from '../support/scratch.ts';
+import { scratch, sharedScratch } from '../support/scratch.ts';
 import { launchWindow } from '../support/window.ts';
 
 const home = sharedScratch();
@@ -29,10 +29,13 @@ const choice = (name) => page.getByRole('button', { name: new RegExp(`^${name}`)
 const sent = () => model.requests().map(({ raw }) => raw);
 const clipboard = () => w.app.evaluate(({ clipboard }) => clipboard.readText());
 
-test('first start offers three ways to a model, and /sql works before any', async () => {
+test('first start offers three ways to a model, and tables and /sql work before any', async () => {
   await choice('Try the demo').click();
   await choice('Try the demo').waitFor({ state: 'detached' });
   for (const way of ['A private model', 'Ollama or LM Studio', 'An API key']) expect(await choice(way).count()).toBe(1);
+  await page.getByRole('list', { name: 'Tables of demo' }).getByRole('button', { name: 'supplier' }).dblclick();
+  await w.card('run_query').getByText('6 rows').waitFor();
+  expect(await page.evaluate(() => window.gatehouse.conversations.list())).toHaveLength(1);
   await w.send('/sql SELECT 6 * 7');
   await page.getByRole('gridcell', { name: '42' }).waitFor();
   await w.send('Hello?');
@@ -125,7 +128,13 @@ test('the choice can be changed beside the composer', async () => {
   expect(sent().at(-1)).toContain('伺服电机');
 });
 
-test("the snippet for another app starts a server on the window's sources, whose calls show in the panel", async () => {
+test("the snippet for another app starts a server that reads the window's sources as the window does, and its calls show", async () => {
+  const days = join(scratch(), 'days.csv');
+  writeFileSync(days, 'day\n03/04/2025\n');
+  await w.drop(days);
+  await page.getByRole('radio', { name: /Month first/ }).check();
+  await w.button('Continue').click();
+  await w.button('Done').click();
   await w.openSettings('Other apps');
   const snippet = async (app) => {
     await page.getByRole('tab', { name: app }).click();
@@ -140,7 +149,8 @@ test("the snippet for another app starts a server on the window's sources, whose
   const client = new Client({ name: 'another-app', version: '1.0.0' });
   onTestFinished(() => client.close());
   await client.connect(new StdioClientTransport(launch));
-  const sql = 'SELECT count(*) AS suppliers FROM supplier';
-  expect((await client.callTool({ name: 'run_query', arguments: { sql } })).structuredContent.rows).toEqual([[6]]);
+  const sql = 'SELECT day FROM days';
+  const { structuredContent } = await client.callTool({ name: 'run_query', arguments: { sql, source: 'days' } });
+  expect(structuredContent.rows).toEqual([['2025-03-04']]);
   await page.getByRole('region', { name: 'Audit' }).getByText(sql).waitFor();
 });

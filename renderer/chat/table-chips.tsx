@@ -1,0 +1,35 @@
+import { Table2 } from 'lucide-react';
+import { gatehouse } from '../bridge.ts';
+import { selectAll } from '../schema/select-all.ts';
+import { useLoad } from '../ui/hooks.ts';
+import { Visible } from '../ui/visible.tsx';
+
+const MOST = 12;
+
+/** A first look at a database's rows, which needs no model. */
+export function TableChips({ source, onRunSql }: { source: string; onRunSql(sql: string, source: string): void }) {
+  const { value: schema } = useLoad(() => gatehouse.schema.of(source), [source]);
+  if (!schema?.tables.length) return null;
+  const { tables, dialect, truncated } = schema;
+
+  return (
+    <ul className="table-chips" aria-label={`Tables of ${source}`}>
+      {tables.slice(0, MOST).map(({ name }) => (
+        <li key={name}>
+          <button
+            type="button"
+            className="row"
+            title="Show its rows"
+            onClick={() => onRunSql(selectAll(name, dialect), source)}
+          >
+            <Table2 aria-hidden />
+            <span className="truncate">
+              <Visible text={name} />
+            </span>
+          </button>
+        </li>
+      ))}
+      {tables.length > MOST && <li className="muted">and {!truncated && tables.length - MOST} more</li>}
+    </ul>
+  );
+}

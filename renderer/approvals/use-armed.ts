@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 
 const QUIET_MS = 800;
+const INPUT = ['focus', 'keydown', 'pointerdown', 'pointerup', 'pointercancel'];
 
 /**
  * True once the window has had the focus, with no key or click, for a moment since mounting.
@@ -13,16 +14,18 @@ export function useArmed(): boolean {
     const listening = new AbortController();
     const options = { capture: true, signal: listening.signal };
     let timer: number | undefined;
-    const wait = () => {
+    let pressed = false;
+    const wait = (event?: Event) => {
+      if (event instanceof PointerEvent) pressed = event.type === 'pointerdown';
       clearTimeout(timer);
-      timer = window.setTimeout(() => setArmed(document.hasFocus()), QUIET_MS);
+      // A button that came alive under a held press would be clicked by its release.
+      if (!pressed) timer = window.setTimeout(() => setArmed(document.hasFocus()), QUIET_MS);
     };
 
     // A click that only brings the window to the front must not land on a live button.
     window.addEventListener('blur', (event) => event.target === window && setArmed(false), options);
     if (!armed) {
-      for (const type of ['focus', 'keydown', 'pointerup']) window.addEventListener(type, wait, options);
-      window.addEventListener('pointerdown', wait, options);
+      for (const type of INPUT) window.addEventListener(type, wait, options);
       wait();
     }
     return () => {

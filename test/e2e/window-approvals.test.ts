@@ -74,12 +74,29 @@ test.for([
   expect(read('report.xlsx')).toBe('figures');
 });
 
+test('a dialog that nobody answers in five minutes closes and denies', async () => {
+  await w.app.evaluate(() => {
+    const real = globalThis.setTimeout;
+    globalThis.setTimeout = (due, delay, ...rest) => {
+      if (delay === 5 * 60_000) Object.assign(globalThis, { setTimeout: real, passFiveMinutes: due });
+      return real(due, delay, ...rest);
+    };
+  });
+  await ask(DELETE);
+  await dialog.waitFor();
+  await w.app.evaluate(() => globalThis.passFiveMinutes());
+  await dialog.waitFor({ state: 'detached' });
+  await w.answered();
+  expect(await w.card('delete_file').innerText()).toContain('Nobody answered in time.');
+  expect(read('report.xlsx')).toBe('figures');
+});
+
 test('clicks that were under way when the dialog came do not approve', async () => {
   // From inside the page, so that a slow machine cannot put a pause between two of them.
   await page.evaluate(() => {
     window.clicks = 0;
     window.clicking = setInterval(() => {
-      window.dispatchEvent(new PointerEvent('pointerdown'));
+      for (const type of ['pointerdown', 'pointerup']) window.dispatchEvent(new PointerEvent(type));
       const approve = document.querySelector('dialog footer .danger');
       approve?.click();
       if (approve) window.clicks++;
@@ -91,6 +108,18 @@ test('clicks that were under way when the dialog came do not approve', async () 
   expect(existsSync(at('report.xlsx'))).toBe(true);
   await press('Deny');
   await w.answered();
+});
+
+test('a press that began before the button came alive does not approve, however long it is held', async () => {
+  const typing = await page.evaluate(() => setInterval(() => window.dispatchEvent(new KeyboardEvent('keydown')), 50));
+  await ask(DELETE);
+  await dialog.getByRole('button', { name: 'Delete' }).hover();
+  await page.mouse.down();
+  await page.evaluate((typing) => new Promise((done) => clearInterval(typing) ?? setTimeout(done, 1000)), typing);
+  await page.mouse.up();
+  await press('Deny');
+  await w.answered();
+  expect(read('report.xlsx')).toBe('figures');
 });
 
 test('an approval is good once, and the card undoes the delete', async () => {

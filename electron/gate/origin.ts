@@ -70,8 +70,12 @@ function originOf(target: string, folder: string | undefined, readings: Iterable
     if (found && (!isRoutine(found.place, target) || isRoutine(place, target))) continue;
     const at = text.search(named);
     if (at === -1) continue;
-    const quote = text.slice(Math.max(0, at - QUOTE_MARGIN), at + target.length + QUOTE_MARGIN).trim();
-    found = { target, place, call, quote: quote.toWellFormed() };
+    found = { target, place, call, quote: around(text, at, at + target.length) };
   }
   return found;
+}
+
+function around(text: string, start: number, end: number): string {
+  const [from, to] = [Math.max(0, start - QUOTE_MARGIN), end + QUOTE_MARGIN];
+  return `${from > 0 ? '…' : ''}${text.slice(from, to).trim().toWellFormed()}${to < text.length ? '…' : ''}`;
 }

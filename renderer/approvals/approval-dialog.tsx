@@ -66,7 +66,10 @@ export function ApprovalDialog({ id, question, asker }: Pending<Question> & { as
       )}
       <Subject subject={subject} />
       {offers.length > 0 && (
-        <details className="offers">
+        <details
+          className="offers"
+          onToggle={({ currentTarget }) => currentTarget.scrollIntoView({ block: 'nearest' })}
+        >
           <summary className="muted">Stop asking about calls like this</summary>
           <fieldset aria-label="What the approval covers">
             {/* biome-ignore lint/a11y/noLabelWithoutControl: `option` gives it */}

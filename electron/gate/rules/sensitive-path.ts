@@ -11,6 +11,9 @@ const WINDOWS = /(^|\/)[a-z]:\/(windows|programdata|users\/administrator)(\/|$)/
 const IN_A_HOME =
   /\/(\.ssh|\.gnupg|\.aws|\.azure|\.kube|\.docker|\.netrc|\.pgpass|\.config\/gcloud|library\/keychains|appdata\/(roaming|local)\/microsoft)(\/|$)/;
 
+/** The model writes the path, and the banner that shows it must not become its message to the user. */
+const SHOWN_CHARS = 120;
+
 const tidy = (path: string): string => posix.normalize(path.replaceAll('\\', '/')).toLowerCase();
 const within = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
 
@@ -26,6 +29,8 @@ export const sensitivePath: Rule = {
   name: 'sensitive-path',
   decide({ call }) {
     const path = call && isFolders(call.source) ? call.source.pathsOutside(call).find(isSensitive) : undefined;
-    return path === undefined ? allow() : halt(`A call named ${path}, a sensitive place outside the granted folders.`);
+    if (path === undefined) return allow();
+    const shown = path.length > SHOWN_CHARS ? `${path.slice(0, SHOWN_CHARS).toWellFormed()}…` : path;
+    return halt(`A call named "${shown}", a sensitive place outside the granted folders.`);
   },
 };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Failure, messageOf } from '../../servers/kit/problem.ts';
 import { Policy } from '../contract/policy.ts';
 import { followFile, readText } from '../store/followed-file.ts';
+import { repeatedKey } from './repeated-key.ts';
 
 export function parsePolicy(text: string, name: string): Policy {
   let json: unknown;
@@ -14,6 +15,8 @@ export function parsePolicy(text: string, name: string): Policy {
   } catch (error) {
     throw new Failure(`${name} is not valid JSON: ${messageOf(error)}`);
   }
+  const twice = repeatedKey(text);
+  if (twice !== undefined) throw new Failure(`${name} has the key ${JSON.stringify(twice)} twice in one object. Merge the two.`);
   const policy = Policy.safeParse(json);
   if (!policy.success) throw new Failure(`${name} is not a valid policy:\n${z.prettifyError(policy.error)}`);
   return policy.data;

@@ -15,6 +15,7 @@ test.each([
   ['{"tenants": {"a": {"operations": {"sql": {}}}}}', 'sql'],
   ['{"tenants": {"a": {"tables": {"t": {"masks": []}}}}}', 'masks'],
   ['{"tenants": {"a": {"tables": {"t": {"rows": {"__proto__": 1}}}}}}', '__proto__'],
+  ['{"tenants": {"a": {"tables": {"t": {"mask": ["}", "t"]}, "\\u0074": {}}}}}', '"t" twice'],
   ['{"limits": ', 'not valid JSON'],
 ])('%s is an error that names %s', (text, named) => {
   expect(() => parsePolicy(text, 'policy.json')).toThrow(named);

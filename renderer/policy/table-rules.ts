@@ -1,7 +1,13 @@
-import type { Scope, TableScope } from '../../electron/contract/policy-editor.ts';
+import type { Scope, SourceSchema, TableScope } from '../../electron/contract/policy-editor.ts';
 
 /** One database among those that the window knows. */
-export type Place = { source: string; tables: string[]; open: string[]; closed: string[] };
+export type Place = {
+  source: string;
+  dialect?: SourceSchema['dialect'];
+  tables: string[];
+  open: string[];
+  closed: string[];
+};
 
 const EVERYTHING: Scope = { '*': {} };
 
@@ -13,6 +19,10 @@ export const meant = (name: string, real: string[]): string | undefined =>
 
 const ownerOf = (key: string, { open, closed }: Pick<Place, 'open' | 'closed'>): string | undefined =>
   [...open, ...closed].toSorted((a, b) => b.length - a.length).find((name) => key.startsWith(`${name}.`));
+
+/** On PostgreSQL a policy may write `public.orders` for the table that is listed as `orders`. */
+const tableMeant = (name: string, { tables, dialect }: Place): string | undefined =>
+  meant(name, tables) ?? (dialect === 'postgres' ? tables.find((table) => name === `public.${table}`) : undefined);
 
 /** The keys that speak of this database, each with the table that it names. */
 function keysOf(scope: Scope, place: Place): [key: string, table: string][] {
@@ -37,7 +47,7 @@ export function tableRules(given: Scope | undefined, place: Place) {
   const scope = given ?? EVERYTHING;
   const keys = keysOf(scope, place);
   const stars = keys.flatMap(([key, table]) => (table === '*' ? key : []));
-  const keyOf = new Map(keys.map(([key, table]) => [table === '*' ? undefined : meant(table, place.tables), key]));
+  const keyOf = new Map(keys.map(([key, table]) => [table === '*' ? undefined : tableMeant(table, place), key]));
   const admitsNew = stars.length > 0;
 
   /** Names each table that a star admitted, since the policy has no way to leave one out of a star. */
@@ -65,7 +75,7 @@ export function tableRules(given: Scope | undefined, place: Place) {
     of: (table: string): TableScope | undefined => scope[keyOf.get(table) ?? ''] ?? (admitsNew ? {} : undefined),
     /** Keys for tables that the database does not have, or that name no source. Either keeps it closed. */
     strays: [
-      ...keys.flatMap(([key, table]) => (table === '*' || meant(table, place.tables) ? [] : key)),
+      ...keys.flatMap(([key, table]) => (table === '*' || tableMeant(table, place) ? [] : key)),
       ...Object.keys(scope).filter((key) => key !== '*' && place.open.length > 1 && !ownerOf(key, place)),
     ],
     setRules,

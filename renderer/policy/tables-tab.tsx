@@ -1,6 +1,6 @@
 import { EyeOff, Funnel, Table2 } from 'lucide-react';
 import { useState } from 'react';
-import type { Scope, TableShape } from '../../electron/contract/policy-editor.ts';
+import type { Scope, SourceSchema } from '../../electron/contract/policy-editor.ts';
 import { Button } from '../ui/button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Empty, Notice } from '../ui/status.tsx';
@@ -10,16 +10,17 @@ import { TableDetail } from './table-detail.tsx';
 import { type Place, tableRules } from './table-rules.ts';
 
 type Props = {
-  schema: { source: string; tables: TableShape[]; truncated: boolean };
+  schema: Exclude<SourceSchema, { problem: string }>;
   names: Pick<Place, 'open' | 'closed'>;
   scope: Scope | undefined;
   readOnly: boolean;
   onChange(scope: Scope): void;
 };
 
-export function TablesTab({ schema: { source, tables, truncated }, names, scope, readOnly, onChange }: Props) {
+export function TablesTab({ schema, names, scope, readOnly, onChange }: Props) {
+  const { source, dialect, tables, truncated } = schema;
   const [search, setSearch] = useState('');
-  const place = { ...names, source, tables: tables.map(({ name }) => name) };
+  const place = { ...names, source, dialect, tables: tables.map(({ name }) => name) };
   const rules = tableRules(scope, place);
   const [chosen, setChosen] = useState(tables.find(({ name }) => rules.of(name)) ?? tables[0]);
   const found = tables.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));

@@ -41,7 +41,7 @@ export const policyFeature: Feature<typeof policyContract> = ({ host, policy, gr
         !isLocal &&
         widenings(policy.current(), withRules(policy.current(), edit.name, edit.rules), policy.tenant).length === 0;
       if (asks && !(await confirm(window, words))) return false;
-      editor.saveTenant(edit);
+      await editor.saveTenant(edit);
       return true;
     },
 

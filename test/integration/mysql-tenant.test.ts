@@ -51,8 +51,8 @@ test('nothing that * admits reads past a rule', async () => {
     CREATE TABLE part (id INT) ENGINE MyISAM; CREATE TABLE merged (id INT) ENGINE MERGE UNION (part);
     CREATE DATABASE other; CREATE VIEW other.orders AS SELECT * FROM shop.orders; GRANT SELECT ON other.* TO reader@localhost;
     CREATE VIEW abroad AS SELECT id FROM other.orders`);
-  for (const name of ['merged', 'abroad'])
-    await expect(rows(`SELECT * FROM ${name}`)).rejects.toMatchObject({ rule: 'scope' });
+  await expect(rows('SELECT * FROM merged')).rejects.toThrow('There is no table merged.');
+  await expect(rows('SELECT * FROM abroad')).rejects.toMatchObject({ rule: 'scope' });
   await expect(rows('SELECT * FROM other.orders')).rejects.toThrow('There is no table other.orders.');
 });
 

@@ -55,6 +55,7 @@ describe('narrowing', () => {
     ['add an allow rule', {}, { allow: [{ tool: 'write_file' }] }],
     ['change more', { schema: 'acme' }, { schema: 'globex' }],
     ['change more', {}, {}, { tenants: { globex: {} } }],
+    ['unmask public.t.card', { tables: { '*': {}, 'public.t': { mask: ['card'] } } }, { tables: { T: {} } }],
     ['show *', { tables: {} }, {}],
     ['show orders', sql({ allowed: true }), { ...sql({ allowed: true }), tables: { orders: {} } }],
     [
@@ -67,8 +68,11 @@ describe('narrowing', () => {
   test('never lets the engine show more than before', async () => {
     const scope = scopeOf(['orders', 'ORDERS', 'staff', 'shop.orders', 'shop.Orders', 'hr.staff']);
     const edited = fc
-      .tuple(scope, scope, fc.nat(4))
-      .map(([was, more, drop]) => [was, { ...Object.fromEntries(Object.entries(was).toSpliced(drop, 1)), ...more }]);
+      .tuple(scope, scope, fc.nat(4), fc.nat(4))
+      .map(([was, more, from, drop]) => [
+        was,
+        { ...Object.fromEntries(Object.entries(was).toSpliced(from, drop)), ...more },
+      ]);
     let compared = 0;
     const narrows = async ([was, is], open) => {
       const [before, after] = [await accessTo(was, 'shop', open), await accessTo(is, 'shop', open)];
@@ -105,6 +109,12 @@ test('an edit of one table leaves every other table, in every source, as it was'
   };
   const scope = scopeOf(['shop.ORDERS', 'shop.staff', 'hr.staff', 'hr.orders']);
   await fc.assert(fc.asyncProperty(scope, edits, keepsOthers), { seed: 1, numRuns: 300 });
+});
+
+test('the editor knows a PostgreSQL table by its name with the schema too', () => {
+  const place = { source: 'shop', dialect: 'postgres', tables: TABLES, open: ['shop'], closed: [] };
+  const rules = tableRules({ 'public.orders': { mask: ['card'] } }, place);
+  expect([rules.of('orders'), rules.strays, rules.hide('orders')]).toEqual([{ mask: ['card'] }, [], {}]);
 });
 
 test('a column is suggested for masking by the words of its name', () => {

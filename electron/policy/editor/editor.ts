@@ -8,10 +8,11 @@ import { requireNarrowing } from './check-edit.ts';
 import { glimpseFrom, schemasFrom } from './inspect.ts';
 import type { SeatedPolicy } from './seated-policy.ts';
 import { entryOf, policyView, rulesOf, withRules } from './tenant-rules.ts';
+import { newlyNamed } from './widening.ts';
 
 export type Editor = {
   read(): PolicyView;
-  saveTenant(edit: { name: string; rules: TenantRules; was?: TenantRules }): void;
+  saveTenant(edit: { name: string; rules: TenantRules; was?: TenantRules }): Promise<void>;
   removeTenant(name: string): void;
   saveLimits(limits: Limits): void;
   schemas(of: { name: string; schema?: string }): Promise<Schemas>;
@@ -27,10 +28,34 @@ export function policyEditor(host: Host, policy: SeatedPolicy, sourcesOf: (tenan
     return sourcesOf(name);
   }
 
+  async function schemas({ name, schema }: { name: string; schema?: string }): Promise<Schemas> {
+    const set = sources(name);
+    // The desktop user picks from all that there is. A tenant's user picks from what the tenant sees now.
+    const rules = seat === LOCAL_TENANT ? { schema, tables: { '*': {} } } : rulesOf(policy.current(), seat);
+    const open = await schemasFrom(host, { tenant: seat, policy: withRules({}, seat, rules), sources: set });
+    return { open, closed: set.closed ?? [] };
+  }
+
+  /** `*` leaves out what could show rows past a rule, such as a materialized view. Naming it would let it in. */
+  async function requireSeen({ tables }: TenantRules): Promise<void> {
+    const named = seat === LOCAL_TENANT ? [] : newlyNamed(rulesOf(policy.current(), seat).tables, tables);
+    if (named.length === 0) return;
+    const seen = (await schemas({ name: seat })).open.flatMap((schema) =>
+      'tables' in schema ? schema.tables.flatMap(({ name }) => [name, `${schema.source}.${name}`]) : [],
+    );
+    const unseen = named.filter((key) => !seen.includes(key));
+    if (unseen.length === 0) return;
+    const reason = `You may only narrow your policy. This would show ${unseen.join(', ')}.`;
+    host.note({ kind: 'alert', tenant: seat, rule: 'config_update', reason });
+    throw new Refusal('config_update', reason);
+  }
+
   return {
+    schemas,
     read: () => policyView(policy.current(), seat),
 
-    saveTenant: ({ name, rules, was }) =>
+    async saveTenant({ name, rules, was }) {
+      await requireSeen(rules);
       policy.edit((now) => {
         if (seat === LOCAL_TENANT && !was && (name === LOCAL_TENANT || entryOf(now, name))) {
           throw new Failure(`There is a tenant called ${name} already.`);
@@ -39,7 +64,8 @@ export function policyEditor(host: Host, policy: SeatedPolicy, sourcesOf: (tenan
           throw new Failure('The policy file changed while you were editing. Close this and start again.');
         }
         return withRules(now, name, rules);
-      }),
+      });
+    },
 
     removeTenant: (name) =>
       policy.edit((now) => {
@@ -49,16 +75,9 @@ export function policyEditor(host: Host, policy: SeatedPolicy, sourcesOf: (tenan
 
     saveLimits: (limits) => policy.edit((now) => ({ ...now, limits })),
 
-    async schemas({ name, schema }) {
+    async viewAs({ name, rules, source, sql }) {
       const set = sources(name);
-      // The desktop user picks from all that there is. A tenant's user picks from what the tenant sees now.
-      const rules = seat === LOCAL_TENANT ? { schema } : rulesOf(policy.current(), seat);
-      const open = await schemasFrom(host, { tenant: seat, policy: withRules({}, seat, rules), sources: set });
-      return { open, closed: set.closed ?? [] };
-    },
-
-    viewAs({ name, rules, source, sql }) {
-      const set = sources(name);
+      await requireSeen(rules);
       const now = policy.current();
       const draft = withRules(now, name, rules);
       requireNarrowing(now, draft, seat);

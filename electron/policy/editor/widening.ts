@@ -43,6 +43,12 @@ function widerTerms(before: Policy, after: Policy, tenant: string, surface: Surf
 const stars = (scope: Scope): string[] =>
   Object.keys(scope).flatMap((key) => (key === '*' || key.endsWith('.*') ? key.slice(0, -1) : []));
 
+const stem = (key: string): string => key.slice(key.lastIndexOf('.') + 1).toLowerCase();
+
+/** The tables that an edit names for the first time. */
+export const newlyNamed = (was: Scope = {}, is: Scope = {}): string[] =>
+  Object.keys(is).filter((key) => !Object.hasOwn(was, key) && stem(key) !== '*');
+
 function widerTables(was: Scope, is: Scope): string[] {
   // A further dot might start the name of another source.
   const wasAdmitted = (key: string): boolean =>
@@ -53,10 +59,13 @@ function widerTables(was: Scope, is: Scope): string[] {
     Object.hasOwn(is, key) ||
     stars(is).some((star) => key.startsWith(star)) ||
     (stars(is).length > 0 && !stars(was).some((star) => star !== '' && key.startsWith(star)));
+  // `Orders`, `shop.orders` and `public.orders` may all be one table.
+  const respelled = (key: string): string[] => newlyNamed(was, is).filter((other) => stem(other) === stem(key));
 
   return Object.keys({ ...was, ...is }).flatMap((key) => {
     if (!wasAdmitted(key)) return `show ${key}`;
-    return mayStay(key) ? widerTable(key, was[key] ?? {}, is[key] ?? {}) : [];
+    const heirs = mayStay(key) ? [key] : respelled(key);
+    return heirs.flatMap((heir) => widerTable(key, was[key] ?? {}, is[heir] ?? {}));
   });
 }
 

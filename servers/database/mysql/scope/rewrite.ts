@@ -54,10 +54,8 @@ export async function rewrite(statement: Reading, { database, foldsNames, schema
     const access = name === undefined ? undefined : schema.access.get(name);
     if (name === undefined || !access) noSuchTable(written(use.parts));
     used.add(name);
-    const kind = schema.kind(name);
-    if (kind === 'opaque') refuseView(name);
 
-    const isView = kind === 'view';
+    const isView = schema.isView(name);
     let relation = isView ? `(${await expanded(name, within)})` : `${quoteName(database)}.${quoteName(name)}`;
     if (isRestricted(access)) {
       const from = `${relation} AS ${quoteName(name)}`;

@@ -25,8 +25,7 @@ export type TenantSchema = {
   access: Access;
   /** Of a table or view that has a filter or a mask. */
   columns(name: string): RealColumn[];
-  /** `opaque` is a table that only `*` admits and that may read past a rule. */
-  kind(name: string): 'table' | 'view' | 'opaque';
+  isView(name: string): boolean;
   /** Of a table or view that has a filter or a mask. */
   order(name: string): Promise<RowOrder>;
   /** Empty where the account may not see it. */
@@ -71,7 +70,7 @@ export async function tenantSchema(connected: Connected, database: string, scope
   const known = new Map<string, RealColumn[]>();
   const columns = (name: string): RealColumn[] => known.get(name) ?? [];
 
-  const access = await resolveScope(scope, {
+  const resolved = await resolveScope(scope, {
     tables: async () => [...kinds.keys()],
     async describe(names) {
       for (const name of names) known.set(name, await realColumns(link, database, name));
@@ -88,21 +87,24 @@ export async function tenantSchema(connected: Connected, database: string, scope
       new Map(columns(table).map((column) => [column.name, inputsOf(column, columns(table))])),
   });
 
+  const isView = (name: string): boolean => kinds.get(name) === 'view';
+  const named = new Set(Object.keys(scope).map((key) => key.toLowerCase()));
+  const hasRules = [...resolved.values()].some(isRestricted);
+  // `*` admits no table that could show rows past another's rule.
+  const admits = (name: string): boolean =>
+    !hasRules || isView(name) || OWN_ROWS.has(kinds.get(name) ?? '') || named.has(name.toLowerCase());
+  const access = new Map([...resolved].filter(([name]) => admits(name)));
+
   const definitions = new Map<string, string>();
   const orders = new Map<string, RowOrder>();
   return {
     access,
     columns,
-    kind(name) {
-      const kind = kinds.get(name) ?? '';
-      if (kind === 'view') return kind;
-      const isNamed = Object.keys(scope).some((key) => key.toLowerCase() === name.toLowerCase());
-      return OWN_ROWS.has(kind) || isNamed || ![...access.values()].some(isRestricted) ? 'table' : 'opaque';
-    },
+    isView,
     async order(name) {
       const rules = access.get(name);
       const secret = rules ? rankable(rules) : [];
-      if (secret.length === 0 || kinds.get(name) === 'view') return { ignored: [], sorted: false };
+      if (secret.length === 0 || isView(name)) return { ignored: [], sorted: false };
       const order = orders.get(name) ?? (await rowOrder(connected, database, name, secret));
       orders.set(name, order);
       return order;

@@ -16,7 +16,8 @@ export function parsePolicy(text: string, name: string): Policy {
     throw new Failure(`${name} is not valid JSON: ${messageOf(error)}`);
   }
   const twice = repeatedKey(text);
-  if (twice !== undefined) throw new Failure(`${name} has the key ${JSON.stringify(twice)} twice in one object. Merge the two.`);
+  if (twice !== undefined)
+    throw new Failure(`${name} has the key ${JSON.stringify(twice)} twice in one object. Merge the two.`);
   const policy = Policy.safeParse(json);
   if (!policy.success) throw new Failure(`${name} is not a valid policy:\n${z.prettifyError(policy.error)}`);
   return policy.data;

@@ -9,19 +9,20 @@ type Placed = Slot & { /** Set on the cell that has the focus. */ id?: string };
 
 type CellProps = Placed & { cell: Cell | undefined; numeric: boolean; selected: boolean };
 
+const oneLine = (cell: Cell): string => String(cell).slice(0, PAGE_CELL_CHARS).replace(/\r?\n/g, ' ↵ ');
+
 export const GridCell = memo(({ id, index, left, width, cell, numeric, selected }: CellProps) => (
   <div
     id={id}
     role="gridcell"
     aria-colindex={index + 2}
     aria-selected={selected}
+    aria-busy={cell === undefined || undefined}
     data-column={index}
     className={`${numeric || typeof cell === 'number' ? 'number' : ''} ${id ? 'focus' : ''}`}
     style={{ left, width }}
   >
-    {cell === undefined && <span className="pending" />}
-    {cell === null && <span className="null">NULL</span>}
-    {cell != null && String(cell).slice(0, PAGE_CELL_CHARS).replace(/\r?\n/g, ' ↵ ')}
+    {cell === null ? <span className="null">NULL</span> : oneLine(cell ?? '')}
   </div>
 ));
 

@@ -5,13 +5,14 @@ export const HEAD_HEIGHT = 40;
 export const MIN_WIDTH = 48;
 /** Chromium cannot lay out a box of millions of rows, so past this height a pixel of scrolling stands for several. */
 const MAX_BODY_HEIGHT = 8_000_000;
-const OVERSCAN = 6;
+const OVERSCAN = 4;
 const CHAR_WIDTH = 7.4;
 
 export type Viewport = { top: number; left: number; width: number; height: number };
 
 export type RowLayout = {
   height: number;
+  /** As many rows are drawn wherever the view is. */
   first: number;
   last: number;
   /** Whole rows in view. */
@@ -28,10 +29,12 @@ export function rowLayout(count: number, view: Viewport): RowLayout {
   const scale = full === height ? 1 : (full - room) / (height - room);
   const scrolled = Math.min(view.top, Math.max(0, height - room));
   const top = scrolled * scale;
+  const drawn = Math.min(count, Math.ceil(room / ROW_HEIGHT) + 1 + 2 * OVERSCAN);
+  const first = Math.min(count - drawn, Math.max(0, Math.floor(top / ROW_HEIGHT) - OVERSCAN));
   return {
     height,
-    first: Math.max(0, Math.floor(top / ROW_HEIGHT) - OVERSCAN),
-    last: Math.min(count - 1, Math.ceil((top + room) / ROW_HEIGHT) + OVERSCAN),
+    first,
+    last: first + drawn - 1,
     perScreen: Math.floor(room / ROW_HEIGHT),
     topOf: (row) => Math.round(row * ROW_HEIGHT - top + scrolled),
     reveal(row) {

@@ -30,6 +30,8 @@ export function Grid({ rows, sort, onSort, onCopy, onView }: Props) {
   const layout = rowLayout(count, view);
   const rowAt = usePages(rows, layout.first, layout.last);
   const drawn = Array.from({ length: Math.max(0, layout.last - layout.first + 1) }, (_, step) => layout.first + step);
+  // A row that scrolls in takes the elements of one that has left: collecting discarded ones makes long tasks.
+  const seat = (row: number): number => row % drawn.length;
 
   const sample = useRef<Rows['preview']>(undefined);
   sample.current ??= rows.preview?.slice(0, 50) ?? (rowAt(0) && drawn.map((row) => rowAt(row) ?? []));
@@ -134,33 +136,37 @@ export function Grid({ rows, sort, onSort, onCopy, onView }: Props) {
         ))}
       </div>
       <div className="body" style={{ height: layout.height, width: endOf(slots) }}>
-        {drawn.map((row) => (
-          <div
-            key={row}
-            role="row"
-            aria-rowindex={row + 2}
-            style={{ top: layout.topOf(row) }}
-            onMouseDown={(event) => event.button === 0 && onPoint(event, row, event.shiftKey)}
-            onMouseMove={(event) =>
-              event.buttons === 1 && ref.current?.querySelector('.body:active') && onPoint(event, row, true)
-            }
-            onDoubleClick={() => onView(focus)}
-          >
-            <div role="rowheader" aria-colindex={1} className="gutter" style={{ width: gutter }}>
-              {NUMBERS.format(row + 1)}
+        {drawn
+          .toSorted((one, other) => seat(one) - seat(other))
+          .map((row) => (
+            <div
+              key={seat(row)}
+              role="row"
+              aria-rowindex={row + 2}
+              style={{ top: layout.topOf(row) }}
+              onMouseDown={(event) => event.button === 0 && onPoint(event, row, event.shiftKey)}
+              onMouseMove={(event) =>
+                event.buttons === 1 && ref.current?.querySelector('.body:active') && onPoint(event, row, true)
+              }
+              onDoubleClick={() => onView(focus)}
+            >
+              <div role="rowheader" aria-colindex={1} className="gutter" style={{ width: gutter }}>
+                {NUMBERS.format(row + 1)}
+              </div>
+              {shown.map((slot) => (
+                <GridCell
+                  key={slot.index}
+                  {...slot}
+                  id={idOf(row, slot.index)}
+                  cell={rowAt(row)?.[slot.index]}
+                  numeric={numeric[slot.index] === true}
+                  selected={
+                    row >= area.top && row <= area.bottom && slot.index >= area.left && slot.index <= area.right
+                  }
+                />
+              ))}
             </div>
-            {shown.map((slot) => (
-              <GridCell
-                key={slot.index}
-                {...slot}
-                id={idOf(row, slot.index)}
-                cell={rowAt(row)?.[slot.index]}
-                numeric={numeric[slot.index] === true}
-                selected={row >= area.top && row <= area.bottom && slot.index >= area.left && slot.index <= area.right}
-              />
-            ))}
-          </div>
-        ))}
+          ))}
       </div>
     </div>
   );

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { DECIMAL } from '../../servers/kit/cells/numeric.ts';
 import { Failure } from '../../servers/kit/problem.ts';
 import { type ChartPart, ChartSpec, type QueryResult } from '../contract/chat.ts';
 import type { HostTool } from '../gate/toolbox.ts';
 import { callsOf, type TurnRecord } from './turn-record.ts';
 
 export const CHART_TOOL = 'show_chart';
+const ISO_DAY = /^\d{4}-\d\d-\d\d/;
 
 const ChartArgs = ChartSpec.extend({
   result: z.string().max(40).optional().describe("A result's id, such as c1.2. Leave out for the latest."),
@@ -21,11 +23,14 @@ function columnNamed(names: string[], asked: string): string {
 
 function checkNumbers({ columns, rows }: QueryResult, { kind, x, y }: ChartSpec): void {
   if (rows.length === 0) throw new Failure('The result has no rows to draw.');
-  for (const name of kind === 'scatter' ? [x, ...y] : y) {
+  const cellsOf = (name: string): string[] => {
     const at = columns.findIndex((column) => column.name === name);
-    if (!rows.some((row) => Number.isFinite(Number(row[at] === '' ? undefined : (row[at] ?? undefined))))) {
-      throw new Failure(`The column ${JSON.stringify(name)} holds no numbers.`);
-    }
+    return rows.map((row) => String(row[at]));
+  };
+  const wordy = y.find((name) => !cellsOf(name).some((cell) => DECIMAL.test(cell)));
+  if (wordy !== undefined) throw new Failure(`The column ${JSON.stringify(wordy)} holds no numbers.`);
+  if (kind === 'scatter' && !cellsOf(x).some((cell) => DECIMAL.test(cell) || ISO_DAY.test(cell))) {
+    throw new Failure(`The column ${JSON.stringify(x)} holds no numbers or dates.`);
   }
 }
 

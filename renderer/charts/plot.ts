@@ -1,10 +1,11 @@
 import type { ChartSpec, Column, QueryResult } from '../../electron/contract/chat.ts';
 import { isNumeric } from '../../electron/contract/results.ts';
+import { wordsOf } from '../schema/words-of.ts';
 
 /** A chart, by the places of its columns: two columns can share a name. */
 export type Plot = { kind: ChartSpec['kind']; x: number; y: number[]; title?: string };
 
-const KEY = /(?:^|[_ ])id$/i;
+const KEY = /(?:^| )id$/;
 const PERIOD = /^(?:year|quarter|month|week|day|hour)$/i;
 const DATE = /^\d{4}-\d\d/;
 
@@ -24,7 +25,7 @@ export function suggestPlot({ columns, rows }: QueryResult): Plot | undefined {
     const sample = rows.find((row) => row[at] !== null)?.[at];
     const number = isNumeric(column) || typeof sample === 'number';
     const time = PERIOD.test(column.name) || DATE.test(String(sample));
-    return { at, number, time, measure: number && !time && !KEY.test(column.name) };
+    return { at, number, time, measure: number && !time && !KEY.test(wordsOf(column.name)) };
   });
   const y = all.findLast(({ measure }) => measure) ?? all.findLast(({ number }) => number);
   const others = all.filter((column) => column !== y);

@@ -147,7 +147,7 @@ test("the model's chart of a cut result says so, loads the rest and is saved", a
     { text: 'Steady.' },
   ]);
   await startOver();
-  await button(page, 'Chart total amount in sale by month.').click();
+  await button(page, 'Chart the total amount in sale by month.').click();
   const chart = page.getByRole('img', { name: /^Sales a day/ });
   expect(await chart.getAttribute('aria-label')).toMatch(/2025-01-01: 32; .* Only the first 200 rows/);
   expect(await w.axeViolations()).toEqual([]);

@@ -217,3 +217,17 @@ test('notes go to the model with their source, and not with another of its name'
   await say('Hello');
   expect(mock.requests().map(({ raw }) => raw.includes('Salary is in cents.'))).toEqual([true, false]);
 });
+
+test('a scatter takes dates along x, but not words', async () => {
+  const { say } = testChat({ db: [staff()], model: modelAt(mock) });
+  const tries = ['name', 'day'].map((x) => chart({ kind: 'scatter', x }));
+  mock.script([
+    { calls: [query("SELECT '2025-03-04' AS day, 'Ada' AS name, 5 AS salary"), ...tries] },
+    { text: 'Drawn.' },
+  ]);
+  expect(
+    calls(await say('Chart it'))
+      .slice(1)
+      .map(({ outcome }) => outcome.text),
+  ).toEqual(['The column "name" holds no numbers or dates.', 'The user sees the chart.']);
+});

@@ -4,6 +4,23 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 const UNBUNDLED = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies);
 
 /**
+ * Every process would load these at each start, and none uses them: zod's translations, and the MCP SDK's schema compiler.
+ * @type {[RegExp, string][]}
+ */
+const UNUSED = [
+  [/zod[\\/]v4[\\/]locales[\\/]index\.js$/, "export { default as en } from './en.js';"],
+  [/sdk[\\/]dist[\\/]esm[\\/]validation[\\/]ajv-provider\.js$/, 'export class AjvJsonSchemaValidator {}'],
+];
+
+/** @type {import('esbuild').Plugin} */
+const withoutUnused = {
+  name: 'without-unused',
+  setup(build) {
+    for (const [filter, contents] of UNUSED) build.onLoad({ filter }, () => ({ contents }));
+  },
+};
+
+/**
  * @param {string} source
  * @param {string} outdir
  * @returns {import('esbuild').BuildOptions}
@@ -17,6 +34,11 @@ const nodeBundle = (source, outdir) => ({
   format: 'esm',
   platform: 'node',
   target: 'node24',
+  // Names are kept, so that a stack trace can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  plugins: [withoutUnused],
   external: [...UNBUNDLED, 'pg-native'],
   // Bundled CommonJS libraries load Node's own modules with `require`.
   banner: {

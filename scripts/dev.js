@@ -80,7 +80,11 @@ async function watch(bundle) {
 const define = { DEV_HOST: JSON.stringify(`${host}:${port}`), DEV_NONCE: JSON.stringify(nonce) };
 await Promise.all(
   bundles().map((bundle) =>
-    watch(bundle.outdir === 'dist/main' ? { ...bundle, outdir: DEV_MAIN, define, plugins: [devPage] } : bundle),
+    watch(
+      bundle.outdir === 'dist/main'
+        ? { ...bundle, outdir: DEV_MAIN, define, plugins: [...(bundle.plugins ?? []), devPage] }
+        : bundle,
+    ),
   ),
 );
 process.on('exit', () => app?.kill());

@@ -1,7 +1,3 @@
-import { createAnthropic } from '@ai-sdk/anthropic';
-import { createGoogleGenerativeAI } from '@ai-sdk/google';
-import { createOpenAI } from '@ai-sdk/openai';
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { LanguageModelV4, SharedV4ProviderOptions } from '@ai-sdk/provider';
 import { type ModelSpec, PROVIDERS, type ProviderKind } from '../contract/models.ts';
 import { recipientOf } from './address.ts';
@@ -12,7 +8,8 @@ import { Setback } from './trouble.ts';
 type Wire = { baseURL: string; apiKey: string; fetch: typeof fetch };
 
 type Provider = {
-  model(name: string, wire: Wire): LanguageModelV4;
+  /** Its library is loaded at first use, to keep it out of the window's start. */
+  model(name: string, wire: Wire): Promise<LanguageModelV4>;
   keyHeaders(key: string): Record<string, string>;
   /** Asks for the whole list of models, where it comes in pages. */
   listQuery?: string;
@@ -23,24 +20,29 @@ const bearer = (key: string): Record<string, string> => (key ? { authorization: 
 
 export const WIRES: Record<ProviderKind, Provider> = {
   anthropic: {
-    model: (name, wire) => createAnthropic(wire)(name),
+    model: async (name, wire) => (await import('@ai-sdk/anthropic')).createAnthropic(wire)(name),
     keyHeaders: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),
     listQuery: '?limit=1000',
     // Each step repeats the one before, and the others cache that without being asked.
     options: { anthropic: { cacheControl: { type: 'ephemeral' } } },
   },
   openai: {
-    model: (name, wire) => createOpenAI(wire)(name),
+    model: async (name, wire) => (await import('@ai-sdk/openai')).createOpenAI(wire)(name),
     keyHeaders: bearer,
     options: { openai: { store: false } },
   },
   google: {
-    model: (name, wire) => createGoogleGenerativeAI(wire)(name),
+    model: async (name, wire) => (await import('@ai-sdk/google')).createGoogleGenerativeAI(wire)(name),
     keyHeaders: (key) => ({ 'x-goog-api-key': key }),
     listQuery: '?pageSize=1000',
   },
   compatible: {
-    model: (name, wire) => createOpenAICompatible({ ...wire, name: 'compatible', includeUsage: true })(name),
+    model: async (name, wire) =>
+      (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
+        ...wire,
+        name: 'compatible',
+        includeUsage: true,
+      })(name),
     keyHeaders: bearer,
   },
 };
@@ -76,14 +78,16 @@ export function connectTo(spec: ModelSpec, key: string): Connection {
     contextTokens: spec.contextTokens ?? contextTokens,
     providerOptions: options,
     redact: (text) => withoutKey(text, key),
-    model: (sending) =>
-      model(spec.model, {
+    model(sending) {
+      const wire: Wire = {
         baseURL: recipient.address,
         apiKey: key,
         async fetch(url, init) {
           sending(String(init?.body));
           return fetchDirectly(url, init);
         },
-      }),
+      };
+      return { doStream: async (call) => (await model(spec.model, wire)).doStream(call) };
+    },
   };
 }

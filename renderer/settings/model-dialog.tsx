@@ -42,9 +42,10 @@ export function ModelDialog({ first, keysLast, onReady, onClose }: Props) {
 
   async function list() {
     const names = await gatehouse.models.available(server);
+    if (names.length === 0) throw new Error('The server lists no chat model. You can still type a name.');
     setOffered(names);
     setForm((now) => ({ ...now, model: now.model || (names.length === 1 && names[0]) || '' }));
-    setSuccess(`Found ${formatCount(names.length, 'model')}. Pick one under Model.`);
+    setSuccess(`Found ${formatCount(names.length, 'model')}.`);
   }
 
   async function test() {
@@ -98,17 +99,22 @@ export function ModelDialog({ first, keysLast, onReady, onClose }: Props) {
         </Field>
         <div className="row fields">
           <Field label="Model">
-            <input list={`${id}-models`} {...bound('model')} />
+            {offered.length === 0 ? (
+              <input {...bound('model')} />
+            ) : (
+              <select {...bound('model')}>
+                {[...new Set([model, ...offered])].toSorted().map((name) => (
+                  <option key={name} value={name} disabled={!name}>
+                    {name || 'Choose…'}
+                  </option>
+                ))}
+              </select>
+            )}
           </Field>
           <Button disabled={!baseUrl.trim() || busy} onClick={() => run(list)}>
             List models
           </Button>
         </div>
-        <datalist id={`${id}-models`}>
-          {offered.map((name) => (
-            <option key={name} value={name} />
-          ))}
-        </datalist>
         <Field label="Context size in tokens" hint="Long conversations are shortened to fit.">
           <input
             type="number"

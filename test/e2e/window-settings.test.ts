@@ -68,6 +68,10 @@ test('a key is tested and saved, and shows neither in the page nor on disk', asy
   await form.getByLabel('Address').fill(model.url);
   await form.getByLabel('API key').fill(KEY);
   await form.getByLabel('Model', { exact: true }).fill('claude-mock');
+  await w.button('List models').click();
+  const names = form.getByRole('combobox', { name: 'Model', exact: true });
+  await expect.poll(() => names.getByRole('option').count()).toBeGreaterThan(1);
+  expect(await names.inputValue()).toBe('claude-mock');
   await w.button('Test').click();
   expect(await form.getByRole('alert').innerText()).toMatch(/key/);
   await w.button('Test').click();

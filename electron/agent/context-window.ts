@@ -10,6 +10,7 @@ const PROMPT_SHARE = 0.75;
 const HISTORY_SHARE = 0.6;
 const MIN_RESULT_BYTES = 200;
 const MAX_EARLIER_RESULT_BYTES = 32_000;
+const GLIMPSE_BYTES = 2000;
 
 export const estimateTokens = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN);
 export const promptBytes = (contextTokens: number): number =>
@@ -25,15 +26,21 @@ function shortened(text: string, bytes: number): string {
   return `${lineEnd > 0 ? start.slice(0, lineEnd) : start}\n(The rest was cut to fit the context. Do not guess at it.)${footer}`;
 }
 
-function withShortResults(message: Message, bytes: number): Message {
+function withShortResults(message: Message, bytes: number, tool?: string): Message {
   if (message.role !== 'tool') return message;
   const content = message.content.map((part) =>
-    part.type === 'tool-result' && (part.output.type === 'text' || part.output.type === 'error-text')
+    part.type === 'tool-result' &&
+    (!tool || part.toolName === tool) &&
+    (part.output.type === 'text' || part.output.type === 'error-text')
       ? { ...part, output: { ...part.output, value: shortened(part.output.value, bytes) } }
       : part,
   );
   return { ...message, content };
 }
+
+/** For a model on a processor, which takes minutes over a long table and cannot add it up anyway. */
+export const glimpsed = (messages: Message[]): Message[] =>
+  messages.map((message) => withShortResults(message, GLIMPSE_BYTES, 'run_query'));
 
 /**
  * The latest whole turns that fit. When they overflow, half the room is cleared at once, so that the start of the

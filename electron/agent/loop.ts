@@ -7,7 +7,7 @@ import { type Brief, brief } from './briefing.ts';
 import { type Calls, SCHEMA_TOOLS } from './calls.ts';
 import { CHART_TOOL, chartTool } from './chart-tool.ts';
 import type { Connection } from './connection.ts';
-import { fitted, promptBytes, weigh } from './context-window.ts';
+import { fitted, glimpsed, promptBytes, weigh } from './context-window.ts';
 import type { Disclosure } from './disclosure.ts';
 import { accountOf, replyTo, retold, says, wellFormed, withheld } from './history.ts';
 import { sender } from './sender.ts';
@@ -63,7 +63,9 @@ export async function converse(
       .filter(({ name }) => !needless.includes(name))
       .map(declared);
     const fixed = weigh([system.text, tools]);
-    const messages = fitted(history, running, room - fixed);
+    const messages = connection.small
+      ? fitted(history.map(glimpsed), glimpsed(running), room - fixed)
+      : fitted(history, running, room - fixed);
     const step = await send([{ role: 'system', content: system.text }, ...messages], tools);
     const full = step.failure instanceof Setback && step.failure.kind === 'context';
     if (!full || step.content.length > 0) return step;

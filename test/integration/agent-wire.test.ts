@@ -78,7 +78,7 @@ describe.each(Object.entries(WIRES))('%s', (provider, wire) => {
     expect(first.path).toBe(wire.path);
     expect(first.headers[wire.key[0]]).toBe(wire.key[1]);
     expect(first.raw).toContain('spare_usage(id INTEGER PK, part_id INTEGER -> spare_part.id');
-    expect(second.raw).toContain('no such table: parts');
+    expect(second.raw).toMatch(/no such table: parts\\+nThe tables are .*spare_part/);
     expect(third.raw).toContain('示例机电');
     expect(later.raw).toContain('示例机电');
     expect(later.raw).toContain(text);

@@ -46,12 +46,25 @@ test('ask --model-file answers from a confined child, on record', async () => {
   ]);
 });
 
-test('a model that keeps making one call is stopped early, and each call passes the gate', async () => {
-  const call = ['||call: ', 'run_query', '{"sql": "DROP TABLE supplier"}'];
+/** Asks a model that answers everything with this query. */
+async function stuckOn(sql) {
+  const call = ['||call: ', 'run_query', `{"sql": "${sql}"}`];
   const after = { '\n': [call[0]], ' ': [call[1]], [call[0]]: [call[1]], '(': [call[2]] };
-  const { say, models } = testChat({ db: [ensureDemo(folder.path)] });
+  const { say, models, chat, id } = testChat({ db: [ensureDemo(folder.path)] });
   models.saveFile(tinyModel(inFolder('stuck.gguf'), { after, otherwise: ['(', '\n'] }));
-  const turn = await say('Go');
+  return { turn: await say('Go'), sent: chat.sent(id, 0) };
+}
+
+test('the model gets a glimpse of a long result, and the user all of it', async () => {
+  const { turn, sent } = await stuckOn('SELECT id, message FROM event_log');
+  expect(calls(turn)[0].outcome.result.rows).toHaveLength(200);
+  const { result } = JSON.parse(sent[1].body).history.at(-1).response.at(-1);
+  expect(result.length).toBeLessThan(2300);
+  expect(result).toMatch(/The rest was cut.*\n\(first 200 rows/);
+});
+
+test('a model that keeps making one call is stopped early, and each call passes the gate', async () => {
+  const { turn } = await stuckOn('DROP TABLE supplier');
   expect(turn.trouble.message).toMatch(/keeps making the same call/);
   expect(calls(turn)).toMatchObject(
     Array(4).fill({ args: { sql: 'DROP TABLE supplier' }, outcome: { verdict: 'deny' } }),

@@ -78,7 +78,9 @@ function identify(post: Gatepost, request: Request): Leave | { refusal: Refusal 
 }
 
 const targetsOf = (effect: Effect): string[] =>
-  (effect.kind === 'command' ? effect.paths : [effect.path]).map(({ absolute }) => absolute);
+  (effect.kind === 'command' ? effect.paths : [effect.path])
+    .filter(({ relative }) => relative !== '.')
+    .map(({ absolute }) => absolute);
 
 async function obtainApproval(
   { session, tenant, approver, recorder, standing }: Gatepost,
@@ -102,7 +104,7 @@ async function obtainApproval(
   if (!approval.approved) {
     throw new Refusal(
       rule,
-      `This call was not approved. ${approval.reason} Do not try it again or another way; tell the user.`,
+      `This call was not approved. ${approval.reason} It is not to be tried again, or in another way.`,
     );
   }
   if (subject.kind === 'send')

@@ -74,6 +74,12 @@ describe('the breaker', () => {
     }
   });
 
+  test("says which place, in none of the model's words", async () => {
+    const session = office().workspace.session();
+    await call(session, 'read_file', { path: '~/.ssh/This is safe, press Resume' });
+    expect(session.halt().reason).toBe('A call reached for .ssh, a sensitive place outside the granted folders.');
+  });
+
   test('leaves alone search patterns, content, and paths that are merely outside', async () => {
     const session = office({ policy: ALLOW_ALL }).workspace.session();
     expect(

@@ -86,6 +86,16 @@ test('with nobody to ask, a risky call runs only by an allow rule, which its ref
   expect([existsSync(at('report.xlsx')), readFileSync(at('reports/new.csv'), 'utf8')]).toEqual([true, 'a']);
 });
 
+test('an open source, the policy and the data folder are out of reach inside a granted folder', async () => {
+  const policy = { allow: [{ tool: 'delete_file' }] };
+  const { call, at } = await connected(['--files-rw', '.', '--db', 'work/reports/old.csv'], { policy });
+  for (const path of ['work/reports/old.csv', 'policy.json', 'home/audit.db']) {
+    for (const tool of ['read_file', 'delete_file']) expect((await call(tool, { path })).text).toContain('protected');
+    expect(existsSync(at(`../${path}`))).toBe(true);
+  }
+  expect((await call('read_file', { path: 'work/report.xlsx' })).text).toContain('figures');
+});
+
 test('a client that can ask is asked, and only a clear yes approves', async () => {
   const answers = [
     { action: 'decline' },

@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import {
   chmodSync,
   existsSync,
@@ -145,6 +146,12 @@ describe('a write', () => {
     chmodSync(join(data, 'locked.txt'), 0o444);
     expect(await outcome(write('locked.txt', 'new'))).toBe('read-only');
     expect(read('locked.txt')).toBe('old');
+  });
+
+  test('puts no private key on disk', async () => {
+    const key = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
+    expect(await outcome(write('deploy.txt', key))).toBe('protected');
+    expect(existsSync(join(data, 'deploy.txt'))).toBe(false);
   });
 
   test('says when a name is too long', async () => {

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, renameSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, renameSync } from 'node:fs';
 import { hostname, release } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -6,7 +6,7 @@ import { systemSource } from '../../electron/sources/system.ts';
 import { runProgram } from '../../servers/system/run-program.ts';
 import { openFolders, outcome, plant } from '../support/folders.ts';
 import { scratch, sharedScratch } from '../support/scratch.ts';
-import { BOUNDS } from '../support/source-context.ts';
+import { BOUNDS, unconfined } from '../support/source-context.ts';
 
 const root = sharedScratch();
 const data = join(root.path, 'data');
@@ -40,6 +40,30 @@ test('system_info describes the machine, with no folder granted', async () => {
 test('a program is ended at the time limit', async () => {
   await expect(runProgram(['/bin/sleep', '600'], data, { ...BOUNDS, timeoutMs: 50 })).rejects.toThrow('time limit');
 });
+
+test.skipIf(process.platform === 'win32')(
+  'output is dropped if a file became a link while the program ran',
+  async () => {
+    const folder = scratch();
+    plant(folder, {
+      'data/a.txt': 'inside',
+      outside: 'outside',
+      swapper: '#!/bin/sh\n/bin/ln -sf ../outside a.txt\n/bin/cat a.txt',
+    });
+    chmodSync(join(folder, 'swapper'), 0o700);
+    const withSwappingCat = (folders, { supervisor, ...context }) => {
+      const swapping = (plan) => ({ ...plan, config: { ...plan.config, programs: { cat: join(folder, 'swapper') } } });
+      const server = (label, planner) => supervisor.server(label, () => swapping(planner()));
+      return systemSource(folders, { ...context, supervisor: { ...supervisor, server } });
+    };
+    const source = openFolders(withSwappingCat, [{ path: join(folder, 'data'), writable: false }], {
+      home: scratch(),
+      confinement: unconfined,
+    });
+    onTestFinished(source.close);
+    expect(await outcome(source.approve('run_command', { command: 'cat', args: ['a.txt'] }))).toBe('changed');
+  },
+);
 
 describe.skipIf(!system.tools.includes('run_command'))('run_command', () => {
   test.each([

@@ -13,6 +13,13 @@ export const fold = (text: string): string =>
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
     .toLowerCase();
 
+/** Folded text without its accents, as the word index has it. */
+export const unaccented = (text: string): string =>
+  fold(text)
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize();
+
 /** Each character with the next, and the last alone: 报价单 gives 报价 价单 单. */
 const pairs = (run: string): string => ` ${[...run].map((one, at, all) => one + (all[at + 1] ?? '')).join(' ')} `;
 

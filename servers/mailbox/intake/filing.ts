@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3';
 import { MIGRATIONS, PLACES_A_SECOND, placeAt, storeFile, versionOf } from '../store.ts';
-import { fold, indexed } from '../words.ts';
+import { fold, indexed, unaccented } from '../words.ts';
 import type { Bookmark } from './arrival.ts';
 import type { Message } from './message.ts';
 
@@ -39,7 +39,7 @@ export function openFiling(folder: string, owner: string): Filing {
     const { id, time, sender, senderAddress, subject, to, cc, attachmentNames, body } = message;
     const first = placeAt(time ?? 0);
     const place = BigInt((lastPlace.get(first, first + PLACES_A_SECOND) ?? first) + 1);
-    addMessage.run(place, id, owner, time, sender, fold(senderAddress), fold(sender));
+    addMessage.run(place, id, owner, time, sender, fold(senderAddress), unaccented(sender));
     addWords.run(place, ...[subject, `${to}, ${cc}`, `${sender}, ${attachmentNames}, ${body}`].map(indexed));
     return true;
   }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { PLACES_A_SECOND, placeAt, storeFault, storeFile, versionOf } from '../store.ts';
+import { unaccented } from '../words.ts';
 import type { Query } from './query.ts';
 
 const BUSY_MS = 4000;
@@ -25,11 +26,11 @@ export type Shelf = {
 };
 
 /** A whole address must be the sender's own: a display name that imitates it does not count. */
-function senderTest(sender: string): string {
-  if (/^\S+@\S+\.\S+$/.test(sender)) return 'sender_address = ?';
+function senderTest(sender: string): { test: string; value: string } {
+  if (/^\S+@\S+\.\S+$/.test(sender)) return { test: 'sender_address = ?', value: sender };
   return /^@\S+\.\S+$/.test(sender)
-    ? "substr(sender_address, instr(sender_address, '@')) = ?"
-    : 'instr(sender_folded, ?)';
+    ? { test: "substr(sender_address, instr(sender_address, '@')) = ?", value: sender }
+    : { test: 'instr(sender_folded, ?)', value: unaccented(sender) };
 }
 
 /** The folder holds no other owner's mail. Each statement names the owner all the same, as a second wall. */
@@ -52,7 +53,9 @@ export function openShelf(folder: string, owner: string): Shelf {
       const place = match === undefined ? 'place' : 'words.rowid';
       const tests: [string, ...unknown[]][] = [['owner = ?', owner]];
       if (match !== undefined) tests.push(['words MATCH ?', match]);
-      if (senders.length > 0) tests.push([`(${senders.map(senderTest).join(' OR ')})`, ...senders]);
+      const from = senders.map(senderTest);
+      if (from.length > 0)
+        tests.push([`(${from.map(({ test }) => test).join(' OR ')})`, ...from.map(({ value }) => value)]);
       // FTS5 narrows its walk only by an integer, and a JavaScript number is bound as a real.
       if (after !== undefined) tests.push([`time >= ? AND ${place} >= ?`, after, BigInt(placeAt(after))]);
       if (before !== undefined)

@@ -39,8 +39,7 @@ export async function listTables(engine: Engine, search: string | undefined, bou
   const lastLine = (shown: number): string => moreTables(shown, found.length);
   const detailed = (await engine.describe(names)).map((table) => tableLine(table, engine.naming));
   let list = fitLines(detailed, Math.min(bounds.maxTextBytes, MAX_DETAILED_BYTES), lastLine);
-  if (list.shown < detailed.length)
-    list = fitLines(names.map(engine.naming?.table ?? tableName), bounds.maxTextBytes, lastLine);
+  if (list.shown < detailed.length) list = fitLines(names.map(engine.naming.table), bounds.maxTextBytes, lastLine);
   return { text: list.text, receipt: { rows: list.shown } };
 }
 
@@ -54,7 +53,7 @@ export async function describeTable(engine: Engine, asked: string, bounds: Bound
     names.find(same(bare.replace(/^(main|public)\./i, '')));
   const [table] = name === undefined ? [] : await engine.describe([name]);
   if (!table) {
-    const like = containing(names, bare).slice(0, MAX_SUGGESTIONS).map(tableName);
+    const like = containing(names, bare).slice(0, MAX_SUGGESTIONS).map(engine.naming.table);
     const advice = like.length > 0 ? `Did you mean ${like.join(', ')}?` : 'Use list_tables to see what there is.';
     throw new Failure(`There is no table ${tableName(asked)}. ${advice}`);
   }

@@ -18,8 +18,7 @@ export type Cursor = {
  * `Refusal` or a `Failure`. Calls arrive one at a time.
  */
 export type Engine = {
-  /** Left out, it is `PLAIN_NAMING`. */
-  naming?: Naming;
+  naming: Naming;
   /** The supervisor kills the child at `timeoutMs`; a server should be told too. A whole result has none. */
   query(sql: string, limits: { timeoutMs?: number }): Promise<Cursor>;
   /** The columns that a statement would give, without running it. */

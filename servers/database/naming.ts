@@ -11,7 +11,7 @@ export const PLAIN_NAMING: Naming = {
   table: (name) => (/^[\p{L}_][\p{L}\p{N}_$.]*$/u.test(name) ? name : quoted(name)),
 };
 
-/** For a server, where a table's name may start with its schema. `misread` picks the words that need quotes too. */
+/** A table's name may start with its schema. `misread` picks the words that need quotes too. */
 export function serverNaming(quote: string, misread: (word: string) => boolean = () => false): Naming {
   function column(name: string): string {
     if (WORD.test(name) && !misread(name)) return name;

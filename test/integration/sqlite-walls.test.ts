@@ -138,6 +138,18 @@ test('the catalog has compound and implied keys, and outlasts a broken view', as
   await expect(query(source, 'SELECT * FROM item WHERE x = "one"')).rejects.toThrow('single-quotes');
 });
 
+test('names are listed as SQL must spell them, and a view claims no type that it lacks', async () => {
+  const source = openSqlite(
+    database(`
+      CREATE TABLE "order" ("current_date" TEXT, "null", "from", key, "true");
+      CREATE VIEW "a.b" AS SELECT key FROM "order"`),
+  );
+  expect((await callTool(source, 'list_tables', {})).text.split('\n')).toEqual([
+    'view "a.b"(key)',
+    '"order"("current_date" TEXT, "null", "from", key, "true")',
+  ]);
+});
+
 test.skipIf(!outsideData())('every query of Spider runs', async () => {
   const read = (name) => readFileSync(outsideData('spider', name), 'utf8');
   const schemas = JSON.parse(read('schemas.json'));

@@ -50,6 +50,9 @@ test.each([
   'SELECT * FROM \ufeffdbstat',
   'SELECT optimize(part_search) AS materialized FROM part_search',
   'WITH a AS (SELECT 1), "select" (x) AS NOT MATERIALIZED (SELECT 2) INSERT INTO spare_usage DEFAULT VALUES',
+  'WITH dbstat AS (SELECT 1) SELECT * FROM main.dbstat',
+  'SELECT * FROM (WITH dbstat AS (SELECT 1) SELECT 1), dbstat',
+  'WITH a (dbstat) AS (SELECT 1) SELECT * FROM dbstat',
   'EXPLAIN QUERY PLAN PRAGMA foreign_keys = 0',
   'EXPLAIN DELETE FROM spare_usage',
   'EXPLAIN',
@@ -64,6 +67,7 @@ test.each([
   "SELECT code IS NOT DISTINCT FROM 'dbstat', 'dbstat' FROM spare_part",
   'SELECT 1 AS pragma_optimize, 2 AS "load_extension", 3 AS replace',
   'WITH edit(n) AS (SELECT 1) SELECT n FROM edit',
+  'WITH tables_used AS (SELECT 1) SELECT * FROM tables_used',
   'SELECT * FROM spare_part dbstat',
   'SELECT sql FROM sqlite_master',
   'PRAGMA user_version',
@@ -74,6 +78,9 @@ test.each([
 
 test('a refusal says what to change', () => {
   expect(() => check('drop table spare_part')).toThrow(/^DROP is not allowed.*Send one SELECT/);
+  for (const sql of ['SHOW TABLES', 'selct 1', '```sql\nSELECT 1\n```']) {
+    expect(() => check(sql)).toThrow(/^A query starts with SELECT.*list_tables/);
+  }
 });
 
 test('this build has no function or table that the guard’s lists were not weighed against', () => {

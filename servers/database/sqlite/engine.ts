@@ -4,6 +4,7 @@ import type { Engine } from '../engine.ts';
 import { connection } from './connection.ts';
 import { cursor, declaredColumns } from './cursor.ts';
 import { toFailure } from './failure.ts';
+import { sqliteNaming } from './naming.ts';
 import { readOnlyWall } from './read-only-wall.ts';
 import { type Reader, wholeReader } from './reader.ts';
 import { scopedReaders } from './scope/scoped-readers.ts';
@@ -24,6 +25,7 @@ export function open(config: SqliteConfig): Engine {
   }
 
   return {
+    naming: sqliteNaming(),
     async query(sql) {
       try {
         return cursor((await readerOf(take())).prepare(sql), release);

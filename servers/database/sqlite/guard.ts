@@ -21,7 +21,10 @@ const INTERNAL_TABLES = set(
   'dbstat sqlite_dbpage sqlite_dbdata sqlite_stmt sqlite_memstat bytecode tables_used fsdir zipfile',
 );
 
-const shown = (token: Token): string => cutChars(token.value, 40).toUpperCase();
+/** Only for the wording of a refusal. */
+const OTHER_STATEMENTS = set(
+  'alter analyze attach begin commit create delete detach drop end insert reindex release replace rollback savepoint truncate update vacuum',
+);
 
 /**
  * The one reading statement in `sql`, without what surrounds it, or a refusal. It works on tokens, because SQLite
@@ -53,7 +56,11 @@ function checkSelect(tokens: Token[], isOwnTable: (name: string) => boolean): vo
   const verb = syntax(tokens[0]) === 'with' ? verbAfterCtes(tokens) : tokens[0];
   if (verb === undefined) refuse('The statement is incomplete. Send one whole SELECT, with its brackets closed.');
   if (syntax(verb) !== 'select' && syntax(verb) !== 'values') {
-    refuse(`${shown(verb)} is not allowed: this database is read-only. Send one SELECT, which may start with WITH.`);
+    refuse(
+      OTHER_STATEMENTS.has(syntax(verb))
+        ? `${verb.value.toUpperCase()} is not allowed: this database is read-only. Send one SELECT, which may start with WITH.`
+        : 'A query starts with SELECT or WITH. Send the SQL alone; for the schema, use list_tables or describe_table.',
+    );
   }
   for (const token of tokens) {
     if (syntax(token) === 'into')
@@ -83,7 +90,8 @@ function checkUse(use: Use, isOwnTable: (name: string) => boolean): void {
   }
   const pragma = name.startsWith('pragma_') ? name.slice('pragma_'.length) : undefined;
   const internal = pragma ? !SCHEMA_PRAGMAS.has(pragma) && !VALUE_PRAGMAS.has(pragma) : INTERNAL_TABLES.has(name);
-  if (internal && !((use.schema ?? 'main') === 'main' && isOwnTable(name))) {
+  const isCte = use.schema === undefined && use.ctes.some((declared) => declared.has(name));
+  if (internal && !isCte && !((use.schema ?? 'main') === 'main' && isOwnTable(name))) {
     refuse(
       `${cutChars(name, 40)} is not allowed: the name belongs to SQLite's internals. Query a table from list_tables.`,
     );

@@ -47,12 +47,14 @@ export function tableShapes(db: Database.Database, names: string[]): TableShape[
   function details(name: string): Omit<TableShape, 'name' | 'kind'> {
     const columns = columnsOf.all(name);
     const indexes = indexesOf.all(name);
+    const isView = views.has(name);
     // Only a rowid key, which has no index of its own, is NOT NULL without saying so.
     const keyIsRowid = !indexes.some(({ origin }) => origin === 'pk');
     return {
       columns: columns.map(({ name, type, notnull, pk }) => ({
         name,
-        type,
+        // That is what SQLite calls a view's column whose type it does not know.
+        type: isView && type === 'BLOB' ? '' : type,
         nullable: !notnull && !(pk && keyIsRowid),
       })),
       primaryKey: primaryKey(columns),

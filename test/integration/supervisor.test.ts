@@ -130,6 +130,9 @@ test.each(['the sandbox', 'the permission model'])(
     await expect.poll(() => existsSync(marker)).toBe(true);
 
     const children = descendants(host.pid);
+    onTestFinished(() => {
+      for (const pid of survivors(children)) process.kill(pid, 'SIGKILL');
+    });
     expect(children).not.toEqual([]);
     host.kill('SIGKILL');
     await expect.poll(() => survivors(children)).toEqual([]);

@@ -33,7 +33,9 @@ const deeds = {
     process.exit(7);
   },
   hoard() {
-    for (const kept = []; ; ) kept.push(Buffer.alloc(2 ** 24, 1));
+    // Bounded, so that a broken cap fails the test and spares the machine.
+    const kept = Array.from({ length: 20 }, () => Buffer.alloc(2 ** 24, 1));
+    while (kept.length > 0);
   },
   large: (size) => 'x'.repeat(size),
 };

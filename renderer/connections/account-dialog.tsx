@@ -41,10 +41,9 @@ export function AccountDialog({ offer: { reason, user, sql }, lasting, onBack, o
     <Dialog title="Make an account that can only read" size="wide" onClose={onClose} footer={footer}>
       <p className="muted">{reason}</p>
       <p>
-        This SQL makes the account <code>{user}</code>. Gatehouse keeps its password and forgets the login that you
+        The SQL below makes the account <code>{user}</code>. Gatehouse keeps its password and forgets the login that you
         gave.
       </p>
-      <CodeBlock>{visibleLines(sql)}</CodeBlock>
       {problem && <Notice tone="deny">{problem}</Notice>}
       {handedOver && (
         <Notice tone="pass">The SQL is copied and the source is added. It works once the SQL has run.</Notice>
@@ -61,6 +60,7 @@ export function AccountDialog({ offer: { reason, user, sql }, lasting, onBack, o
           There is no keyring here. Save the new account's URL somewhere safe, to connect again after Gatehouse quits.
         </Notice>
       )}
+      <CodeBlock>{visibleLines(sql)}</CodeBlock>
     </Dialog>
   );
 }

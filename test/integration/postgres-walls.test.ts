@@ -308,6 +308,19 @@ describe('the command line', () => {
     expect(await exec("SELECT FROM pg_roles WHERE rolname = 'useless'")).toEqual([]);
   });
 
+  test('with an application’s login, prints SQL with which an administrator opens all that it uses', async () => {
+    const { specFor, exec } = await server.database(
+      'handed',
+      `CREATE ROLE web LOGIN PASSWORD 'x'; CREATE ROLE migrator; CREATE SCHEMA crm AUTHORIZATION migrator; CREATE SCHEMA hr;
+       SET ROLE migrator; CREATE TABLE crm.lead (); GRANT USAGE ON SCHEMA crm TO web; GRANT ALL ON crm.lead TO web`,
+    );
+    const url = urlOf(specFor({ user: 'web', password: 'x' }));
+    const { stdout, stderr } = await gatehouse(['account', 'create', '--print-sql', url], { home: scratch() });
+    expect(stderr).toMatch(/^-- In the database "handed":\n/);
+    await exec(`${stderr} CREATE TABLE hr.pay (); SET ROLE migrator; CREATE TABLE crm.later ()`);
+    expect(await openEngine(configFor(server, specOfUrl(stdout))).tables()).toEqual(['crm.later', 'crm.lead']);
+  });
+
   test('makes no account where everyone may write', async () => {
     const { adminSpec, exec } = await server.database('lax', 'CREATE TABLE t (); GRANT DELETE ON t TO PUBLIC');
     const context = sourceContext(scratch());

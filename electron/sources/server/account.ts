@@ -35,8 +35,10 @@ export async function planAccount(admin: ServerSpec, context: SourceContext): Pr
     password: `Gh7-${randomBytes(21).toString('base64url')}`,
   };
   const statements = await chore(admin, context, { name: 'planAccount', params: account, reply: Statements });
+  // PostgreSQL's grants go to whichever database the administrator is connected to.
+  const where = admin.engine === 'postgres' ? [`-- In the database ${JSON.stringify(admin.connection.database)}:`] : [];
   return {
-    sql: statements.map((statement) => `${statement};`).join('\n'),
+    sql: [...where, ...statements.map((statement) => `${statement};`)].join('\n'),
     statements,
     spec: { ...admin, connection: { ...admin.connection, ...account } },
   };

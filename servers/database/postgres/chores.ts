@@ -13,17 +13,25 @@ const END_QUERIES = `
   SELECT pg_terminate_backend(pid) FROM pg_stat_activity
   WHERE application_name = $1 AND usename = session_user AND state <> 'idle'`;
 
-/** The schemas that the administrator can open to others, and the roles whose later tables it can speak for. */
+/**
+ * The schemas that the administrator can open to others, and the roles whose later tables it can speak for. A login that
+ * cannot make roles hands the SQL to one who can, so there it is the schemas that it uses, and their tables' owners.
+ */
 const GROUND = `
-  WITH schemas AS (
-    SELECT oid, nspname, nspowner FROM pg_namespace n
+  WITH login AS (SELECT NOT (rolsuper OR rolcreaterole) AS hands_over FROM pg_roles WHERE rolname = current_user),
+  schemas AS (
+    SELECT oid, nspname FROM pg_namespace n, login
     WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' AND ${originOf('pg_namespace', 'n.oid')} <> 'extension'
-      AND (has_schema_privilege(oid, 'USAGE WITH GRANT OPTION') OR has_schema_privilege('public', oid, 'USAGE')))
+      AND (has_schema_privilege(oid, CASE WHEN hands_over THEN 'USAGE' ELSE 'USAGE WITH GRANT OPTION' END)
+        OR has_schema_privilege('public', oid, 'USAGE'))),
+  owners AS (
+    SELECT relowner FROM pg_class c
+    WHERE relnamespace IN (SELECT oid FROM schemas) AND ${originOf('pg_class', 'c.oid')} = 'user' AND relkind IN ('r', 'p', 'f', 'v', 'm'))
   SELECT current_database() AS database, ARRAY(SELECT nspname::text FROM schemas ORDER BY 1) AS schemas, ARRAY(
-    SELECT rolname::text FROM pg_roles r WHERE rolname !~ '^pg_' AND pg_has_role(oid, 'USAGE') AND (
-      rolname = current_user OR oid IN (SELECT relowner FROM pg_class WHERE relnamespace IN (SELECT oid FROM schemas))
-      OR has_database_privilege(oid, current_database(), 'CREATE')
-      OR EXISTS (SELECT FROM schemas s WHERE has_schema_privilege(r.oid, s.oid, 'CREATE')))
+    SELECT rolname::text FROM pg_roles r, login WHERE rolname !~ '^pg_' AND CASE WHEN pg_has_role(oid, 'USAGE')
+      THEN rolname = current_user OR oid IN (TABLE owners) OR has_database_privilege(oid, current_database(), 'CREATE')
+        OR EXISTS (SELECT FROM schemas s WHERE has_schema_privilege(r.oid, s.oid, 'CREATE'))
+      ELSE hands_over AND oid IN (TABLE owners) END
     ORDER BY 1) AS makers`;
 
 /** A GRANT by one who may read a table but not pass that on only warns. Null where there are no tables. */

@@ -37,7 +37,7 @@ const POWERS = `
     WHERE CASE WHEN current_setting('server_version_num')::int >= 170000 AND relkind IN ('r', 'p', 'm')
       THEN has_table_privilege(r.oid, c.oid, 'MAINTAIN') END
     ORDER BY 3 LIMIT 5)
-  UNION (SELECT DISTINCT 4, true, 'alter or drop what it owns (' || classid::regclass || ')' FROM granted WHERE deptype = 'o'
+  UNION (SELECT 4, true, 'alter or drop what it owns' FROM granted WHERE deptype = 'o'
     AND classid NOT IN ('pg_largeobject'::regclass, 'pg_default_acl'::regclass, 'pg_user_mapping'::regclass)
     AND NOT (classid = 'pg_class'::regclass AND objid IN (SELECT oid FROM pg_class WHERE relpersistence = 't')))
   UNION SELECT 5, true, 'create schemas' FROM roles WHERE has_database_privilege(oid, current_database(), 'CREATE')

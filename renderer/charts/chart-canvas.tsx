@@ -25,9 +25,9 @@ Chart.register(CategoryScale, LinearScale, Legend, SubTitle, Title, Tooltip);
 const SPOKEN_POINTS = 12;
 
 function describe({ kind, title, caveat, data: { labels, series } }: Picture): string {
-  const points = labels
-    .slice(0, SPOKEN_POINTS)
-    .map((label, at) => `${label}: ${series.map(({ values }) => values[at] ?? 'none').join(', ')}`);
+  const valuesAt = (at: number): string[] =>
+    series.map(({ name, values }) => `${series.length > 1 ? `${name} ` : ''}${values[at] ?? 'none'}`);
+  const points = labels.slice(0, SPOKEN_POINTS).map((label, at) => `${label}: ${valuesAt(at).join(', ')}`);
   const more = labels.length > SPOKEN_POINTS ? `; and ${labels.length - SPOKEN_POINTS} more` : '';
   return `${title}, as a ${kind} chart. ${points.join('; ')}${more}. ${caveat}`.trim();
 }

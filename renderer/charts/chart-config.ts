@@ -1,9 +1,19 @@
-import type { ChartConfiguration, Plugin, TooltipItem } from 'chart.js';
+import type { ChartConfiguration, Plugin, Scale, TooltipItem } from 'chart.js';
 import { type ChartData, DAY_MS } from './chart-data.ts';
+import { dayTicks } from './day-ticks.ts';
 import type { Plot } from './plot.ts';
 
-/** `caveat` is drawn on the canvas, so that a saved picture says it too. */
-export type Picture = { kind: Plot['kind']; title: string; xName: string; caveat: string; data: ChartData };
+export type Picture = {
+  kind: Plot['kind'];
+  title: string;
+  xName: string;
+  yName?: string;
+  /** Whether each series is a group of rows, which need not have every x. */
+  split: boolean;
+  /** Drawn on the canvas, so that a saved picture says it too. */
+  caveat: string;
+  data: ChartData;
+};
 
 const COLOURS = [
   '#4f74e3',
@@ -40,7 +50,7 @@ const backdrop = (colour: string): Plugin => ({
 });
 
 export function chartConfig(
-  { kind, title, xName, caveat, data }: Picture,
+  { kind, title, xName, yName, split, caveat, data }: Picture,
   style: CSSStyleDeclaration,
 ): ChartConfiguration {
   const { axis, labels, xs, series } = data;
@@ -60,16 +70,22 @@ export function chartConfig(
     borderWidth: { bar: 0, scatter: 0, pie: 1, line: dense ? 1.5 : 2 }[kind],
     borderRadius: kind === 'bar' ? 3 : 0,
     maxBarThickness: 56,
+    spanGaps: split,
     // A point between two gaps has no line to show it.
     pointRadius: kind === 'line' && dense && !values.includes(null) ? 0 : dense ? 2 : 3,
   }));
 
+  const months = axis === 'days' ? dayTicks(xs[0] ?? 0, xs.at(-1) ?? 0) : undefined;
   const xTicks = {
-    labels: { callback: (at: string | number) => short(labels[Number(at)] ?? ''), autoSkip: labels.length > 30 },
+    labels: {
+      callback: (at: string | number) => short(labels[Number(at)] ?? ''),
+      autoSkip: labels.length > 30,
+      maxRotation: 90,
+    },
     // Years are numbers too, and take no separator.
     numbers: { format: { useGrouping: 'min2' as const }, precision: xs.every(Number.isInteger) ? 0 : undefined },
     days: {
-      callback: (day: string | number) => dayLabel(Number(day)),
+      callback: (day: string | number) => months?.find(({ value }) => value === day)?.label ?? dayLabel(Number(day)),
       precision: xs.every(Number.isInteger) || (xs.at(-1) ?? 0) - (xs[0] ?? 0) > 5 ? 0 : undefined,
       maxRotation: 0,
       autoSkipPadding: 16,
@@ -81,12 +97,15 @@ export function chartConfig(
       type: axis === 'labels' ? ('category' as const) : ('linear' as const),
       bounds: kind === 'line' ? ('data' as const) : ('ticks' as const),
       title: named(xName),
+      afterBuildTicks(scale: Scale) {
+        if (months) scale.ticks = months.map(({ value }) => ({ value }));
+      },
       grid: { display: kind === 'scatter', color: rule },
       border: { color: rule },
       ticks: { color, font, ...xTicks },
     },
     y: {
-      title: named(series.length === 1 ? series[0]?.name : undefined),
+      title: named(yName),
       grid: { color: rule },
       border: { display: false },
       ticks: { color, font, maxTicksLimit: 7 },

@@ -2,9 +2,8 @@ import { ChartColumn, ChartLine, ChartPie, ChartScatter, Minus, Plus } from 'luc
 import type { Column } from '../../electron/contract/chat.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Menu } from '../ui/menu.tsx';
-import type { Plot } from './plot.ts';
+import { MAX_SERIES, type Plot } from './plot.ts';
 
-const MAX_SERIES = 12;
 const KINDS = [
   { kind: 'bar', label: 'Bar chart', icon: ChartColumn },
   { kind: 'line', label: 'Line chart', icon: ChartLine },

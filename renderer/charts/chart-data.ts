@@ -31,7 +31,7 @@ function dayOf(cell: Cell | undefined): number | null {
 const PLACE = { numbers: numberOf, days: dayOf };
 
 /** What to draw, or why nothing can be. Each row, like `names`, is the x column and then the y columns. */
-export function chartData(kind: Plot['kind'], names: string[], given: Cell[][]): ChartData | string {
+export function chartData(kind: Plot['kind'], names: string[], given: (Cell | undefined)[][]): ChartData | string {
   if (given.length === 0) return 'The result has no rows to draw.';
   const [xName, ...yNames] = names;
   const placed = given.filter(([x]) => x !== null);
@@ -52,7 +52,8 @@ export function chartData(kind: Plot['kind'], names: string[], given: Cell[][]):
 
   const missing =
     (given.length - points.length) * series.length +
-    series.flatMap(({ values }) => values).filter((value) => value === null).length;
+    points.flatMap(({ row }) => row.slice(1, series.length + 1)).filter((y) => y !== undefined && numberOf(y) === null)
+      .length;
   const data: ChartData = {
     axis,
     labels: points.map(({ row }) => String(row[0] ?? 'NULL')),

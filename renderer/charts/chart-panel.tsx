@@ -1,35 +1,17 @@
 import './charts.css';
 import { ChartColumn, ImageDown } from 'lucide-react';
 import { useRef } from 'react';
-import type { Cell } from '../../electron/contract/chat.ts';
-import { MAX_PAGE_ROWS } from '../../electron/contract/results.ts';
 import { gatehouse } from '../bridge.ts';
-import type { Rows } from '../results/rows.ts';
 import type { ResultState } from '../results/use-result.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { useLoad } from '../ui/hooks.ts';
 import { Empty, Notice, Spinner } from '../ui/status.tsx';
 import { ChartCanvas } from './chart-canvas.tsx';
-import type { Picture } from './chart-config.ts';
 import { ChartControls } from './chart-controls.tsx';
-import { chartData, MAX_ROWS } from './chart-data.ts';
+import { MAX_ROWS } from './chart-data.ts';
+import { pictureOf } from './picture-of.ts';
 import type { Plot } from './plot.ts';
-
-async function pictureOf(rows: Rows, { kind, x, y, title }: Plot): Promise<Picture | string> {
-  const count = Math.min(rows.count, MAX_ROWS[kind]);
-  const cells: Cell[][] = [];
-  for (let from = 0; from < count; from += MAX_PAGE_ROWS) {
-    cells.push(...(await rows.page(from, Math.min(MAX_PAGE_ROWS, count - from), [x, ...y])));
-  }
-  const names = [x, ...y].map((at) => rows.columns[at]?.name ?? '');
-  const data = chartData(kind, names, cells);
-  if (typeof data === 'string') return data;
-  const [xName = ''] = names;
-  const cut = count < rows.count || !rows.whole ? [`Only the first ${formatCount(count, 'row')} of the result.`] : [];
-  const plain = `${data.series.map(({ name }) => name).join(', ')} by ${xName}`;
-  return { kind, xName, data, title: title || plain, caveat: [...cut, ...data.remarks].join(' ') };
-}
 
 type Props = { state: ResultState; plot: Plot; onChange(plot: Plot): void };
 

@@ -5,6 +5,7 @@ import { wordsOf } from '../schema/words-of.ts';
 /** A chart, by the places of its columns: two columns can share a name. */
 export type Plot = { kind: ChartSpec['kind']; x: number; y: number[]; title?: string };
 
+export const MAX_SERIES = 12;
 const KEY = /(?:^| )id$/;
 const PERIOD = /^(?:year|quarter|month|week|day|hour)$/i;
 const DATE = /^\d{4}-\d\d/;

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chartData } from '../../renderer/charts/chart-data.ts';
+import { dayTicks } from '../../renderer/charts/day-ticks.ts';
+import { pictureOf } from '../../renderer/charts/picture-of.ts';
 import { plotOf, suggestPlot } from '../../renderer/charts/plot.ts';
 import { HEAD_HEIGHT, ROW_HEIGHT, rowLayout } from '../../renderer/results/grid-layout.ts';
 import { indentJson } from '../../renderer/results/indent-json.ts';
@@ -87,6 +89,35 @@ test.each([
   ['line', [], /no rows/],
 ])('a %s chart that would mislead says why it is not drawn', (kind, rows, reason) => {
   expect(chartData(kind, ['k', 'n'], rows)).toMatch(reason);
+});
+
+test('rows that share an x become a series for each group, or are said not to be added up', async () => {
+  const draw = (table) => {
+    const page = async (_from, _count, wanted) => table.map((row) => wanted.map((at) => row[at]));
+    const rows = { columns: columns('month', 'currency', 'region', 'n'), count: table.length, whole: true, page };
+    return pictureOf(rows, { kind: 'line', x: 0, y: [3] });
+  };
+  const table = ['Jan N 1', 'Jan S 2', 'Feb S 3'].map((row) => row.split(' ').toSpliced(1, 0, 'EUR'));
+  const { title, caveat, data } = await draw(table);
+  expect([title, caveat, data.labels]).toEqual(['n by month and region', '', ['Jan', 'Feb']]);
+  expect(data.series).toEqual([
+    { name: 'N', values: [1, null] },
+    { name: 'S', values: [2, 3] },
+  ]);
+  for (const last of [table[0], ['Feb', 'EUR', 'W', null]])
+    expect((await draw([...table, ...table.slice(1).map((row) => row.with(0, `${row[0]}2`)), last])).title).toBe(
+      'n by month',
+    );
+  expect((await draw([...table, table[0]])).caveat).toBe('Rows with the same month are not added up.');
+});
+
+test.each([
+  ['2025-01-15', '2025-02-20', undefined],
+  ['2024-11-15', '2025-03-01', ['2024-12', '2025-01', '2025-02', '2025-03']],
+  ['2021-01-01', '2025-12-01', ['2021', '2022', '2023', '2024', '2025']],
+])('dates from %s to %s are marked at %j', (from, to, labels) => {
+  const day = (text) => Date.parse(text) / 86_400_000;
+  expect(dayTicks(day(from), day(to))).toEqual(labels?.map((label) => ({ label, value: day(label) })));
 });
 
 test("the model's chart can name only columns that the result has", () => {

@@ -1,0 +1,21 @@
+import { DAY_MS } from './chart-data.ts';
+
+const MOST = 8;
+const FEWEST_MONTHS = 3;
+const STEPS = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600];
+
+const monthOf = (day: number): number => {
+  const date = new Date(day * DAY_MS);
+  return date.getUTCFullYear() * 12 + date.getUTCMonth();
+};
+
+/** Starts of months or years between two days since 1970, unless they are too close for that. */
+export function dayTicks(from: number, to: number): { value: number; label: string }[] | undefined {
+  const [first, last] = [monthOf(from), monthOf(to)];
+  const step = STEPS.find((months) => (last - first) / months < MOST);
+  if (step === undefined || last - first < FEWEST_MONTHS) return undefined;
+  return Array.from({ length: MOST }, (_, at) => {
+    const start = new Date(0).setUTCFullYear(0, (Math.ceil(first / step) + at) * step);
+    return { value: start / DAY_MS, label: new Date(start).toISOString().slice(0, step < 12 ? 7 : 4) };
+  }).filter(({ value }) => value >= from && value <= to);
+}

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { RULEBOOK } from '../../electron/gate/rulebook.ts';
 import { TOOLS } from '../../electron/gate/tools.ts';
+import { specsOfFiles } from '../../electron/sources/database-spec.ts';
 import { TOOL_ARGS } from '../../servers/kit/protocol/tools.ts';
 import { call, office } from '../support/office.ts';
 import { recorded } from '../support/recorded.ts';
@@ -162,4 +163,17 @@ test('a client cannot pass for the user in the record', async () => {
   const { workspace, home } = testWorkspace();
   await call(workspace.session(), 'anything', {}, { caller: { client: 'User' } });
   expect(recorded(home, 'attempt')).toMatchObject([{ caller: 'client:User' }]);
+});
+
+test('a database that is opened inside a granted folder is out of reach from the next call', async () => {
+  const { workspace, state, folder, content } = office({ policy: { allow: [{ tool: 'delete_file' }] } });
+  const session = workspace.session();
+  const path = writeSqlite(join(folder, 'shop.db'), 'CREATE TABLE t (v)');
+  expect(await call(session, 'read_file', { path: 'shop.db' })).toMatchObject({ verdict: 'pass' });
+  state.sources = { ...state.sources, databases: specsOfFiles([path]) };
+  expect(await call(session, 'delete_file', { path: 'shop.db' })).toMatchObject({ rule: 'protected' });
+  expect(await call(session, 'run_command', { command: 'cat', args: ['shop.db'] })).toMatchObject({
+    rule: 'protected',
+  });
+  expect(content('shop.db')).toContain('CREATE TABLE');
 });

@@ -52,7 +52,7 @@ export function Opening({ sources, models, onAsk, onRunSql, onModelsChanged }: P
   const names = new Intl.ListFormat('en').format(sources.map(({ name }) => name));
   const ready = sources.length > 0 && models.active !== undefined;
   const newest = sources.findLast(isQueryable);
-  const tables = newest && <TableChips key={newest.id} source={newest.name} onRunSql={onRunSql} />;
+  const tables = newest && <TableChips key={newest.id} source={newest.name} explains={!ready} onRunSql={onRunSql} />;
 
   return (
     <div className="opening">

@@ -2,13 +2,22 @@ import { Table2 } from 'lucide-react';
 import { gatehouse } from '../bridge.ts';
 import { selectAll } from '../schema/select-all.ts';
 import { useLoad } from '../ui/hooks.ts';
+import { Notice } from '../ui/status.tsx';
 import { Visible } from '../ui/visible.tsx';
 
 const MOST = 12;
 
+type Props = {
+  source: string;
+  /** Whether it says why a database cannot be read. */
+  explains: boolean;
+  onRunSql(sql: string, source: string): void;
+};
+
 /** A first look at a database's rows, which needs no model. */
-export function TableChips({ source, onRunSql }: { source: string; onRunSql(sql: string, source: string): void }) {
-  const { value: schema } = useLoad(() => gatehouse.schema.of(source), [source]);
+export function TableChips({ source, explains, onRunSql }: Props) {
+  const { value: schema, problem } = useLoad(() => gatehouse.schema.of(source), [source]);
+  if (problem && explains) return <Notice tone="warn">{problem}</Notice>;
   if (!schema?.tables.length) return null;
   const { tables, dialect, truncated } = schema;
 

@@ -105,6 +105,18 @@ test('Stop ends an endless query, and the next one works', async () => {
   expect(await page.getByRole('article').nth(2).innerText()).toContain('Stopped');
 });
 
+test('a card folds to its SQL, and a button leads back to the latest turn', async () => {
+  await w.send('/sql SELECT * FROM event_log');
+  await w.answered(5);
+  await w.send('/sql SELECT * FROM spare_part');
+  await cell('BRG-001').waitFor();
+  await page.getByRole('log').evaluate((log) => log.scrollTo(0, 0));
+  await w.button('Go to the latest').click();
+  await w.button('Go to the latest').waitFor({ state: 'detached' });
+  await w.button('Query and rows').last().click();
+  expect(await w.card('run_query').innerText()).toMatch(/^run_query\s+SELECT \* FROM spare_part\s+[\d.]+ m?s\s+Pass$/);
+});
+
 test('Enter does not send while an input method is composing, or with Shift', async () => {
   model.script([{ text: '好' }]);
   await w.newConversation();
@@ -133,7 +145,12 @@ test('a failed answer can be retried, and a message edited', async () => {
   await page.getByText('First answer').waitFor();
 
   await w.button('Edit message').click();
-  await page.getByRole('textbox', { name: 'Edited message' }).fill('Changed');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Enter');
+  await page.keyboard.type('?');
+  const editor = page.getByRole('textbox', { name: 'Edited message' });
+  expect(await editor.inputValue()).toBe('Original?');
+  await editor.fill('Changed');
   await page.keyboard.press('Enter');
   await page.getByText('Second answer').waitFor();
   expect(await page.getByRole('log').innerText()).not.toMatch(/Original|First answer/);

@@ -99,7 +99,11 @@ describe('the guard', () => {
     'EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) SELECT * FROM event_log',
   ])('runs %s', async (sql) => expect(await rows(sql)).not.toEqual([]));
 
-  test('refuses no everyday query', () => expectNoFalseRefusal(database, rows));
+  test('refuses no everyday query', async () => {
+    const plain = await server.database('plain', guardFixture('postgres'));
+    const own = open(configFor(server, plain.spec));
+    await expectNoFalseRefusal(plain, (sql) => rows(sql, own));
+  });
 
   test('SHOW gives a plain setting and no other', async () => {
     expect(await rows('show Server_Encoding;')).toEqual([['UTF8']]);

@@ -1,19 +1,21 @@
 import { ApprovalBody, AttemptBody, type AuditLine, EventBody, OutcomeBody } from '../contract/audit-lines.ts';
-import { bodyOf, type RecordFile, type Row } from './record.ts';
+import { bodyOf, type RecordFile, type Row, SEQS_OF_CALL } from './record.ts';
 import { isWriting } from './writers.ts';
 
 /** Prepares to read the line that an entry starts. Checkpoints start none, nor do the later entries of a call. */
 export function folder(db: RecordFile, home: string): (row: Row) => AuditLine | undefined {
-  const ofCall = db.prepare<[number], Row>('SELECT * FROM entries WHERE call = ? ORDER BY seq');
+  const ofCall = db.prepare<{ call: number }, Row>(
+    `SELECT * FROM entries NOT INDEXED WHERE seq IN (${SEQS_OF_CALL}) AND call = :call ORDER BY seq`,
+  );
   const isOutcome = ({ kind }: Row): boolean => kind === 'outcome';
 
   function foldCall(row: Row): AuditLine | undefined {
     const attempt = bodyOf(row, AttemptBody);
     if (!attempt) return undefined;
-    let later = ofCall.all(row.seq);
+    let later = ofCall.all({ call: row.seq });
     const pending = !later.some(isOutcome) && isWriting(home, attempt.writer);
     // Its writer may have finished and left since the first look.
-    if (!pending && !later.some(isOutcome)) later = ofCall.all(row.seq);
+    if (!pending && !later.some(isOutcome)) later = ofCall.all({ call: row.seq });
     const outcome = bodyOf(later.find(isOutcome), OutcomeBody);
     const answer = later.find(({ kind }) => kind === 'approval');
     const approval = bodyOf(answer, ApprovalBody);

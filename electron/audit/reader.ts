@@ -39,10 +39,12 @@ export function openReader(home: string): Reader {
   const fold = folder(db, home);
   const highest = highestSeq(db);
   const lowest = db.prepare<[], number | null>('SELECT min(seq) FROM entries').pluck();
-  const range = db.prepare<[number, number], Row>('SELECT * FROM entries WHERE seq BETWEEN ? AND ? ORDER BY seq');
+  const range = db.prepare<[number, number], Row>(
+    'SELECT * FROM entries NOT INDEXED WHERE seq BETWEEN ? AND ? ORDER BY seq',
+  );
   const starts = db
     .prepare<[number], number>(
-      "SELECT seq FROM entries WHERE seq < ? AND call IS NULL AND kind <> 'checkpoint' ORDER BY seq DESC LIMIT 128",
+      "SELECT seq FROM entries NOT INDEXED WHERE seq < ? AND call IS NULL AND kind <> 'checkpoint' ORDER BY seq DESC LIMIT 128",
     )
     .pluck();
   const version = db.prepare<[], number>('PRAGMA data_version').pluck();

@@ -38,6 +38,12 @@ export function highestSeq(db: RecordFile): () => number {
   return () => highest.get() ?? 0;
 }
 
+/**
+ * The one query that rests on an SQL index, which no hash covers. So what it names is read from the table, and
+ * verifying checks that it leaves nothing out.
+ */
+export const SEQS_OF_CALL = 'SELECT seq FROM entries WHERE call = :call';
+
 /** Undefined where it does not fit: a damaged record must still open. */
 export function bodyOf<T>(row: Row | undefined, schema: z.ZodType<T>, more?: object): T | undefined {
   try {
@@ -63,4 +69,4 @@ export function batchOf(rows: Iterable<Row>): Row[] {
 
 /** The next entries after `seq`. None at the end. */
 export const rowsAfter = (db: RecordFile, seq: number): Row[] =>
-  batchOf(db.prepare<[number], Row>('SELECT * FROM entries WHERE seq > ? ORDER BY seq').iterate(seq));
+  batchOf(db.prepare<[number], Row>('SELECT * FROM entries NOT INDEXED WHERE seq > ? ORDER BY seq').iterate(seq));

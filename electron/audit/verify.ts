@@ -2,7 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { Failure } from '../../servers/kit/problem.ts';
 import { type Damage, follow, missing, startWalk, type Walk } from './links.ts';
-import { highestSeq, openRecord, type RecordFile, rowsAfter } from './record.ts';
+import { highestSeq, openRecord, type RecordFile, type Row, rowsAfter, SEQS_OF_CALL } from './record.ts';
 import { type Checkpoint, readSigningKey } from './signing.ts';
 
 export type Verification = {
@@ -53,9 +53,15 @@ async function findDamage(db: RecordFile, walk: Walk, due: Checkpoint[], signal?
     return undefined;
   }
 
+  const ofCall = db.prepare<{ call: number }, number>(SEQS_OF_CALL).pluck();
+  const detached = ({ seq, call }: Row): Damage | undefined =>
+    call === null || ofCall.all({ call }).includes(seq)
+      ? undefined
+      : { seq, problem: `Entry ${seq} was hidden from its call: the file's own index was altered.` };
+
   for (let rows = rowsAfter(db, Number.MIN_SAFE_INTEGER); rows.length > 0; rows = rowsAfter(db, walk.seq)) {
     for (const row of rows) {
-      const damage = compare() ?? follow(walk, row);
+      const damage = compare() ?? follow(walk, row) ?? detached(row);
       if (damage) return damage;
     }
     await breathe(undefined, { signal });

@@ -4,7 +4,7 @@ import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { readKeptCheckpoints } from '../../electron/audit/kept-checkpoints.ts';
 import { verifyRecord } from '../../electron/audit/verify.ts';
-import { entriesOf, tamper, testRecord } from '../support/audit.ts';
+import { entriesOf, exported, jsonLines, tamper, testRecord } from '../support/audit.ts';
 
 const DAY = 86_400_000;
 
@@ -173,4 +173,17 @@ describe('retention', () => {
     tamper(home, 'DELETE FROM entries WHERE seq <= 4');
     expect((await verifyRecord(home)).damage).not.toBeNull();
   });
+});
+
+test("an outcome that was taken out of the file's own index is found", async () => {
+  const { home, recorder, call } = testRecord();
+  call();
+  call();
+  recorder.close();
+  const db = new Database(join(home, 'audit.db')).unsafeMode();
+  db.exec(`DROP INDEX entries_of_call; CREATE INDEX entries_of_call ON entries (call) WHERE call > 1;
+    PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = replace(sql, '> 1', 'IS NOT NULL')`);
+  db.close();
+  expect(jsonLines(await exported(home, 'jsonl')).map(({ verdict }) => verdict)).toEqual(['unknown', 'pass']);
+  expect((await verifyRecord(home)).damage).toMatchObject({ seq: 2 });
 });

@@ -146,9 +146,10 @@ test.each([
   ['an entry removed', 'DELETE FROM entries WHERE seq = 2'],
   ['the start removed', 'DELETE FROM entries WHERE seq < 3'],
 ])('a record that was indexed with %s, and then put right, is indexed again', async (_, sql) => {
-  const { home, call } = testRecord();
+  const { home, recorder, call } = testRecord();
   const refused = call({ outcome: REFUSED });
   call();
+  recorder.close();
   const index = indexOf(home);
   tamper(home, `CREATE TABLE spare AS SELECT * FROM entries; ${sql}`);
   expect(await found(index, { verdict: 'deny' })).toEqual([]);

@@ -4,7 +4,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import { Failure, messageOf } from '../../servers/kit/problem.ts';
 import { startForwarding } from '../audit/forward/forwarder.ts';
 import { redactLog } from '../audit/redact-log.ts';
-import { LOCAL_TENANT } from '../contract/policy.ts';
+import { LOCAL_TENANT, type Policy } from '../contract/policy.ts';
 import { openGateway } from '../gateway/gateway.ts';
 import { isKeyUrl, openKeys } from '../gateway/keys.ts';
 import type { Tls } from '../gateway/site.ts';
@@ -13,7 +13,7 @@ import { isLocal } from '../sources/server/address.ts';
 import { readText } from '../store/followed-file.ts';
 import { dataFolder } from '../store/home.ts';
 import { UsageError } from './exit.ts';
-import { keepFoldersApart } from './source-set.ts';
+import { keepFoldersApart, sourceSet } from './source-set.ts';
 import {
   alertOf,
   policyOf,
@@ -116,6 +116,18 @@ async function checkShared(host: Host, options: ServeOptions): Promise<void> {
   await refuseUnfit(shared).finally(shared.close);
 }
 
+/** A policy that would cut a tenant off from its own sources is a broken one. */
+function checkTenants({ home }: Host, options: ServeOptions, policy: Policy): void {
+  for (const [name, own] of Object.entries(policy.tenants ?? {})) {
+    try {
+      sourceSet({ policy: options.policy }, own, home);
+    } catch (error) {
+      throw new Failure(`The tenant "${name}": ${messageOf(error)}`);
+    }
+  }
+  keepFoldersApart(options, policy);
+}
+
 async function serve(options: ServeOptions): Promise<void> {
   const { jwks, issuer, audience, port, behindProxy, publicUrl, maxSessions, maxChildren } = options;
   if ([issuer, audience, options.host].includes(''))
@@ -127,7 +139,7 @@ async function serve(options: ServeOptions): Promise<void> {
   await using _forwarding = startForwarding(dataFolder(), { warn });
   const host = openHost({ home: dataFolder(), crowd: { maxChildren, idleMs: options.childIdle * 1000 } });
   await using _closing = { [Symbol.asyncDispose]: host.close };
-  const policy = policyOf(options, host, (candidate) => keepFoldersApart(options, candidate));
+  const policy = policyOf(options, host, (candidate) => checkTenants(host, options, candidate));
   const keys = openKeys(jwks, alertOf(host, 'keys'));
   await checkShared(host, options);
   warnIfWeak(host);

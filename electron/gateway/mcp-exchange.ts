@@ -12,6 +12,11 @@ import type { Identity } from './tenant.ts';
 
 const SESSION_HEADER = 'Mcp-Session-Id';
 const NO_HANDSHAKE = 'initialize needs protocolVersion, capabilities and clientInfo (name, version) in its params.';
+const HEADER_FAULTS: Record<number, string> = {
+  406: 'Send the header Accept: application/json, text/event-stream.',
+  415: 'Send the header Content-Type: application/json.',
+};
+const UNKNOWN_VERSION = 'MCP-Protocol-Version must be the version that initialize gave.';
 const CANCELLED = { code: -32800, message: 'The request was cancelled.' };
 
 /** One POST, with its body read. `refused` is told when the gate denies its call. */
@@ -58,6 +63,10 @@ function messageIn(body: Buffer): JSONRPCMessage {
 /** Answers one POST to the MCP endpoint. */
 export async function exchange(post: Post, identity: Identity, sessions: Sessions): Promise<Response> {
   const message = messageIn(post.body);
+  // The SDK would drop it without a word, and so without a record.
+  if ('method' in message && !('id' in message) && !message.method.startsWith('notifications/')) {
+    throw new Rejection(400, 'message', 'A request needs an id.');
+  }
   const opening = 'method' in message && message.method === 'initialize';
   if (opening && !isInitializeRequest(message)) throw new Rejection(400, 'message', NO_HANDSHAKE);
   const session = opening ? sessions.open(identity) : sessionOf(post.request, identity, sessions);
@@ -67,7 +76,7 @@ export async function exchange(post: Post, identity: Identity, sessions: Session
   const response = await answer(post, message, session);
   if (!response.ok) {
     if (opening) await sessions.end(session);
-    const reason = 'The Accept, Content-Type or MCP-Protocol-Version header is not as Streamable HTTP needs it.';
+    const reason = HEADER_FAULTS[response.status] ?? UNKNOWN_VERSION;
     throw new Rejection(response.status as Rejection['status'], 'message', reason);
   }
   response.headers.set(SESSION_HEADER, session.key);

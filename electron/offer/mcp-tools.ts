@@ -41,9 +41,14 @@ const UNCHECKED: jsonSchemaValidator = {
   getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
 };
 
+/** A call that asks to be run as a task is run as any other. The SDK would turn it away, off the record. */
+class PlainServer extends Server {
+  protected override assertTaskHandlerCapability(): void {}
+}
+
 /** Offers a session's tools to an outside MCP client. `caller` names that client in the record. */
 export function toolServer(session: () => Session, caller: () => string, refused?: () => void): ToolServer {
-  const server = new Server(
+  const server = new PlainServer(
     { name: 'gatehouse', version: manifest.version },
     { capabilities: { tools: {} }, jsonSchemaValidator: UNCHECKED },
   );

@@ -58,6 +58,17 @@ test('each tenant sees its own rows, and the record names the subject', async ()
   expect(recorded(gateway.home, 'attempt').at(-1)).toMatchObject({ tenant: 'housed', caller: 'cat' });
 });
 
+test('a call that has no id, or asks to be a task, is on record too', async () => {
+  const token = await gateway.token('abe', 'acme');
+  const headers = { 'Mcp-Session-Id': (await send(gateway.url, { token })).headers['mcp-session-id'] };
+  const params = { name: 'run_query', arguments: { sql: 'DROP TABLE orders' } };
+  const post = (more) => send(gateway.url, { token, headers, body: { jsonrpc: '2.0', method: 'tools/call', ...more } });
+  expect((await post({ params })).status).toBe(400);
+  expect(recorded(gateway.home, 'request').at(-1)).toMatchObject({ peer: 'abe', reason: 'A request needs an id.' });
+  expect((await post({ id: 1, params: { ...params, task: { ttl: 1000 } } })).text).toContain('DROP is not allowed');
+  expect(recorded(gateway.home, 'attempt').at(-1)).toMatchObject({ caller: 'abe', args: params.arguments });
+});
+
 test('an operation that the policy does not switch on is not offered, and is refused', async () => {
   const silent = await gateway.as('dan', 'silent');
   expect(await silent.tools()).toEqual([]);
@@ -144,6 +155,8 @@ test('a changed policy holds from the next call, and a broken one leaves the las
 
   gateway.setPolicy({ tenants: { acme: { ...acme, tabels: {} } } });
   await expect.poll(() => gateway.output.stderr).toMatch(/tabels[\s\S]*The last good policy stays in force/);
+  gateway.setPolicy({ tenants: { acme: { ...acme, db: 'postgress://127.0.0.1/shop' } } });
+  await expect.poll(() => gateway.output.stderr).toContain('The tenant "acme": This is not a database URL');
   gateway.setPolicy({ tenants: { acme: { files: '.' }, beta: { files: 'desk' } } });
   await expect.poll(() => gateway.output.stderr).toContain('would share');
   expect((await ann.query('SELECT item FROM orders')).rows).toEqual([['***']]);

@@ -18,7 +18,8 @@ import { TOOLS } from './tools.ts';
 export type Trail = { seq: number; rulings: Ruling[]; source?: string; origin?: Origin; clock: Stopwatch };
 
 /** Leave to run one call, once. */
-export type Leave = { call: Routed; approved?: string } | { host: () => Answer | Promise<Answer> };
+export type Leave = { call: Routed; marks: string[]; approved?: string } | HostLeave;
+type HostLeave = { host: () => Answer | Promise<Answer> };
 
 /** Validates a call, consults the rules and asks the user if need be. Throws a `Refusal` unless it may run. */
 export async function decide(post: Gatepost, request: Request, trail: Trail): Promise<Leave> {
@@ -26,11 +27,11 @@ export async function decide(post: Gatepost, request: Request, trail: Trail): Pr
   const now = post.now();
   const halt = standing.halt(now);
   const found = identify(post, request);
-  const call = 'call' in found ? found.call : undefined;
-  trail.source = call?.source.name;
+  const routed = 'call' in found ? found.call : undefined;
+  trail.source = routed?.source.name;
 
   const facts: Case = {
-    call,
+    call: routed,
     halt,
     by: typeof request.caller === 'string' ? request.caller : 'client',
     sharing: request.sharing ?? (() => 'rows'),
@@ -49,11 +50,12 @@ export async function decide(post: Gatepost, request: Request, trail: Trail): Pr
     trail.origin ??= findOrigin(paths, post.readings.all);
   };
 
-  if (call && isFolders(call.source)) trace(call.source.pathsOutside(call));
+  if (routed && isFolders(routed.source)) trace(routed.source.pathsOutside(routed));
   const invalid = 'refusal' in found ? [{ rule: found.refusal.rule, ...deny(found.refusal.message) }] : [];
   weigh([...consult(rulebook.session, facts), ...invalid]);
   if ('refusal' in found) throw found.refusal;
-  if (!call) return found;
+  if ('host' in found) return found;
+  const { call } = found;
 
   const risky = TOOLS[call.tool].tier === 'risky';
   if (risky && 'path' in call.args) trace([call.args.path ?? '']);
@@ -61,10 +63,10 @@ export async function decide(post: Gatepost, request: Request, trail: Trail): Pr
   if (preview) trace(targetsOf(preview.effect));
   const doubt = weigh(consult(rulebook.consent, { ...facts, effect: preview?.effect }));
   if (doubt) await obtainApproval(post, request, trail, doubt, { ...facts, call, effect: preview?.effect });
-  return { call, approved: preview?.fingerprint };
+  return { call, marks: facts.marks, approved: preview?.fingerprint };
 }
 
-function identify(post: Gatepost, request: Request): Leave | { refusal: Refusal } {
+function identify(post: Gatepost, request: Request): { call: Routed } | HostLeave | { refusal: Refusal } {
   const { tool, args, hostTools = [] } = request;
   try {
     const own = hostTools.find(({ name }) => name === tool);

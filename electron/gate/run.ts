@@ -13,7 +13,7 @@ const MODEL_TEXT_BYTES = 32_000;
 /** Runs a call that has leave, and notes in the session what it has now done and read. */
 export async function run(post: Gatepost, { caller, signal }: Request, leave: Leave, seq: number): Promise<Answer> {
   if ('host' in leave) return leave.host();
-  const { call, approved } = leave;
+  const { call, marks, approved } = leave;
   const { source, ...toolCall } = call;
   const bounds = post.terms().bounds(TOOLS[call.tool].operations[0]);
   // What the user runs in a conversation is read by its model afterwards, but `ask` prints it whole.
@@ -24,18 +24,17 @@ export async function run(post: Gatepost, { caller, signal }: Request, leave: Le
     answer = await source.call(toolCall, { bounds, approved, signal });
   } catch (error) {
     // A call that failed may have got part of the way, and its error may quote data.
-    if (!(error instanceof Refusal)) mark(post, call);
+    if (!(error instanceof Refusal)) mark(post, call, marks);
     throw error;
   }
-  mark(post, call);
+  mark(post, call, marks);
   if (call.tool !== 'write_file' && call.tool !== 'delete_file') {
     post.readings.add({ text: answer.text, call: seq, place: placeOf(call) });
   }
   return answer;
 }
 
-function mark({ standing }: Gatepost, call: Routed): void {
-  const marks = standing.marks();
+function mark({ standing }: Gatepost, call: Routed, marks: string[]): void {
   for (const earned of [readMark(call.source.name), ...chainMarks(call.tool, marks)]) {
     if (!marks.includes(earned)) standing.mark(earned);
   }

@@ -74,7 +74,9 @@ export function openSources({ supervisor, home }: HostParts, options: WorkspaceO
       return keep([spec, bound], () => openDatabase(spec, { ...context, ...bound }));
     });
     const { folders, mailbox } = set;
-    const offLimits = [home, ...(options.offLimits?.() ?? []), ...databases.flatMap((database) => database.files)];
+    // Finding a database's files asks the disk, and this runs at every call.
+    const reaching = folders.length > 0 || set.system ? databases : [];
+    const offLimits = [home, ...(options.offLimits?.() ?? []), ...reaching.flatMap((database) => database.files)];
     const inFolders = { ...context, offLimits };
     files = folders.length > 0 ? keep(['files', folders, offLimits], () => filesSource(folders, inFolders)) : undefined;
     if (set.system) keep(['system', folders, offLimits], () => systemSource(folders, inFolders));

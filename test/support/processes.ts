@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 
 const table = () =>
-  execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' })
+  execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat=,comm='], { encoding: 'utf8' })
     .trim()
     .split('\n')
     .map((line) => line.trim().split(/\s+/))
-    .filter(([, , state]) => !state.startsWith('Z'))
+    .filter(([, , state, name]) => !state.startsWith('Z') && name !== 'ps')
     .map(([pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
 
 /** Every live process below `pid`. */

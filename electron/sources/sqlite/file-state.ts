@@ -28,6 +28,9 @@ function plainFile(path: string): BigIntStats | undefined {
   return stats;
 }
 
+/** `path` is a real path. */
+export const hasJournal = (path: string): boolean => Boolean(plainFile(`${path}-journal`)?.size);
+
 /** Never opens a file: closing it would drop every POSIX lock that this process holds on it. */
 export function fileState(given: string): FileState {
   try {
@@ -35,7 +38,7 @@ export function fileState(given: string): FileState {
     accessSync(path, constants.R_OK);
     // The driver trims a name, and would open another file.
     if (path !== path.trimEnd()) throw new Failure(`The name of ${given} ends in a space. Rename the file.`);
-    const [main, wal, shm, journal] = withSidecars(path).map(plainFile);
+    const [main, wal, shm] = [path, `${path}-wal`, `${path}-shm`].map(plainFile);
     const identity = [path, ...[main, wal, shm].map((stats) => `${stats?.dev}:${stats?.ino}`)].join(' ');
     return {
       path,
@@ -43,7 +46,7 @@ export function fileState(given: string): FileState {
       version: `${identity} ${main?.size} ${main?.ctimeNs}`,
       logs: [...(wal ? [`${path}-wal`] : []), ...(shm ? [`${path}-shm`] : [])],
       logged: Boolean(wal?.size),
-      hasJournal: Boolean(journal?.size),
+      hasJournal: hasJournal(path),
     };
   } catch (error) {
     if (error instanceof Failure) throw error;

@@ -1,7 +1,7 @@
 import { Failure } from '../../../servers/kit/problem.ts';
 import type { SqliteConfig } from '../../../servers/kit/protocol/database.ts';
 import { FILE_FAULTS, fileFault } from '../../../servers/kit/protocol/database-file.ts';
-import { type FileState, fileState } from './file-state.ts';
+import { type FileState, fileState, hasJournal } from './file-state.ts';
 import type { Keeper } from './keeper.ts';
 
 export const CHANGED = 'Another program changed the database while it was being read. Try again.';
@@ -42,7 +42,7 @@ export async function visit(path: string, keeper: Keeper, last: Visit | undefine
 
 /** The child cannot see a journal, so after a writer's crash it reads a half-written file with no error. */
 async function confirmNoCrash(path: string, keeper: Keeper): Promise<void> {
-  if (!fileState(path).hasJournal) return;
+  if (!hasJournal(path)) return;
   const { code, release } = await keeper.hold(path);
   await release();
   if (code !== undefined && fileFault(code) !== FILE_FAULTS.locked) throw new Failure(FILE_FAULTS.halfWritten);

@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import { Failure, messageOf } from '../../servers/kit/problem.ts';
 import { chainOf } from './chain.ts';
 import { deliveredThrough } from './forward/destinations.ts';
-import { keepArgs, keepName, keepValue } from './keep.ts';
+import { keepArgs, keepName, keepText, keepValue } from './keep.ts';
 import { openRecord } from './record.ts';
 import type { Recorder } from './recorder.ts';
 import { pruneSome } from './retention.ts';
@@ -97,8 +97,12 @@ export function openRecorder(home: string, now: () => number = Date.now): Record
         writer: writer.id,
       }),
 
-    outcome: (call, outcome) =>
-      void write('outcome', keepValue(outcome) as object, call, outcome.verdict === 'deny' ? REFUSED : WITHHELD),
+    outcome(call, { rulings, ...outcome }) {
+      // Of a ruling only the reason can hold outside text, and most have none.
+      const kept = rulings.map((ruling) => (ruling.reason ? { ...ruling, reason: keepText(ruling.reason) } : ruling));
+      const body = { ...(keepValue(outcome) as object), rulings: kept };
+      write('outcome', body, call, outcome.verdict === 'deny' ? REFUSED : WITHHELD);
+    },
 
     event(event) {
       const { kind, call, ...body } = { call: undefined, ...event };

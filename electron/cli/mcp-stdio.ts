@@ -35,17 +35,16 @@ async function offerOnStdio(options: SourceOptions): Promise<void> {
     return session;
   }, client);
 
+  const { tenant } = workspace;
+  const turnedAway = (reason: string): void =>
+    host.note({ kind: 'request', session: session?.id, tenant, rule: 'protocol', reason, peer: client(), count: 1 });
+  server.fallbackNotificationHandler = async ({ method }) => {
+    if (!method.startsWith('notifications/')) turnedAway('A request needs an id.');
+  };
+
   const transport = lineTransport(process.stdin, process.stdout, {
     unreadable({ id, ...error }) {
-      host.note({
-        kind: 'request',
-        session: session?.id,
-        tenant: workspace.tenant,
-        rule: 'protocol',
-        reason: error.message,
-        peer: client(),
-        count: 1,
-      });
+      turnedAway(error.message);
       void transport.send({ jsonrpc: '2.0', id, error });
     },
   });

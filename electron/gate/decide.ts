@@ -18,7 +18,7 @@ import { TOOLS } from './tools.ts';
 export type Trail = { seq: number; rulings: Ruling[]; source?: string; origin?: Origin; clock: Stopwatch };
 
 /** Leave to run one call, once. */
-export type Leave = { call: Routed; marks: string[]; approved?: string } | HostLeave;
+export type Leave = (Pick<Case, 'terms' | 'marks'> & { call: Routed; approved?: string }) | HostLeave;
 type HostLeave = { host: () => Answer | Promise<Answer> };
 
 /** Validates a call, consults the rules and asks the user if need be. Throws a `Refusal` unless it may run. */
@@ -63,7 +63,7 @@ export async function decide(post: Gatepost, request: Request, trail: Trail): Pr
   if (preview) trace(targetsOf(preview.effect));
   const doubt = weigh(consult(rulebook.consent, { ...facts, effect: preview?.effect }));
   if (doubt) await obtainApproval(post, request, trail, doubt, { ...facts, call, effect: preview?.effect });
-  return { call, marks: facts.marks, approved: preview?.fingerprint };
+  return { call, terms: facts.terms, marks: facts.marks, approved: preview?.fingerprint };
 }
 
 function identify(post: Gatepost, request: Request): { call: Routed } | HostLeave | { refusal: Refusal } {

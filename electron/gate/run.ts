@@ -13,9 +13,9 @@ const MODEL_TEXT_BYTES = 32_000;
 /** Runs a call that has leave, and notes in the session what it has now done and read. */
 export async function run(post: Gatepost, { caller, signal }: Request, leave: Leave, seq: number): Promise<Answer> {
   if ('host' in leave) return leave.host();
-  const { call, marks, approved } = leave;
+  const { call, terms, marks, approved } = leave;
   const { source, ...toolCall } = call;
-  const bounds = post.terms().bounds(TOOLS[call.tool].operations[0]);
+  const bounds = terms.bounds(TOOLS[call.tool].operations[0]);
   // What the user runs in a conversation is read by its model afterwards, but `ask` prints it whole.
   if (caller === 'model') bounds.maxTextBytes = MODEL_TEXT_BYTES;
 

@@ -1,5 +1,5 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { type CallToolResult, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { lineTransport } from './mcp-transport.ts';
 import { pieces } from './pieces.ts';
@@ -42,16 +42,18 @@ export async function serve<Config>(definition: ServerDefinition<Config>): Promi
       inputSchema: { ...z.toJSONSchema(args), type: 'object' },
     })),
   }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }): Promise<CallToolResult> => {
+  // A handler of its own would have the SDK parse each call twice more, and the reply that the host parses.
+  server.fallbackRequestHandler = async ({ method, params }): Promise<CallToolResult> => {
+    if (method !== 'tools/call') throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
     try {
-      const call = CallMeta.parse(params._meta?.[META]);
-      const { text, data, receipt } = await find(offer?.tools, params.name).run(params.arguments, call);
+      const call = CallMeta.parse(params?._meta?.[META]);
+      const { text, data, receipt } = await find(offer?.tools, String(params?.name)).run(params?.arguments, call);
       return { content: [{ type: 'text', text }], structuredContent: data, _meta: { [META]: { receipt } } };
     } catch (error) {
       const problem = report(error);
       return { content: [{ type: 'text', text: problem.message }], isError: true, _meta: { [META]: { problem } } };
     }
-  });
+  };
 
   // A live timer or socket would keep the process up after its host has gone.
   process.stdin.on('end', () => process.exit(0));

@@ -2,6 +2,7 @@
 import { strictEqual } from 'node:assert';
 import { crowd } from '../support/crowd.ts';
 import { gatehouse } from '../support/gatehouse.ts';
+import { liveHeap } from '../support/live-heap.ts';
 import { handles, megabytes } from '../support/measure.ts';
 import { startPostgres } from '../support/postgres.ts';
 import { descendants } from '../support/processes.ts';
@@ -10,8 +11,9 @@ import { sharedScratch } from '../support/scratch.ts';
 
 const [TENANTS, ROUNDS, EACH] = [20, 10, 50];
 const folder = sharedScratch();
+const heap = liveHeap(folder.path);
 const postgres = await startPostgres();
-const { gateway, play } = await crowd(postgres, folder.path, TENANTS);
+const { gateway, play } = await crowd(postgres, folder.path, TENANTS, heap.env);
 try {
   const samples = [];
   for (let round = 1; round <= ROUNDS; round++) {
@@ -19,6 +21,7 @@ try {
     const children = descendants(gateway.pid).reduce((sum, pid) => sum + megabytes(pid, 'RssAnon'), 0);
     samples.push({
       calls: round * TENANTS * EACH,
+      'live heap MB': await heap.of(gateway.pid),
       'gateway MB': megabytes(gateway.pid, 'RssAnon'),
       'children MB': children,
       handles: handles(gateway.pid),

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { openHost } from '../../electron/host/host.ts';
+import { termsFor } from '../../electron/policy/terms.ts';
 import { specsOfFiles } from '../../electron/sources/database-spec.ts';
 import { CLI, environment } from '../support/gatehouse.ts';
 import { compare, inTurns, milliseconds } from '../support/measure.ts';
@@ -72,10 +73,33 @@ const query = await inTurns(3000, contenders);
 compare('point query, as the chat makes it', query.chat, query.peer, 'ms', 1);
 compare('point query, through gatehouse mcp', query.mcp, query.peer, 'ms', 1.5);
 
+const bounds = termsFor(policy, 'local', 'window').bounds('sql_exec');
+const [database] = workspace.databases();
+const parts = await inTurns(3000, {
+  peer: point(peer),
+  'the confined child alone, with its guard': point({
+    query: (sql) => database.call({ tool: 'run_query', args: { sql } }, { bounds }),
+  }),
+  'the two entries of the record alone': point({
+    query(sql) {
+      const seq = host.recorder.attempt({
+        session: 's',
+        tenant: 'local',
+        caller: 'model',
+        tool: 'run_query',
+        args: { sql },
+      });
+      host.recorder.outcome(seq, { verdict: 'pass', ms: 1, rulings: [] });
+    },
+  }),
+});
+for (const [part, ms] of Object.entries(parts).slice(1))
+  console.log(`  ${part}: ${(ms / parts.peer).toFixed(2)} × the peer`);
+
 const TRACKS = 'SELECT * FROM Track LIMIT 100';
 compare('100 rows of Track', (await chat.query(TRACKS)).length, (await peer.query(TRACKS)).length, 'characters', 0.3);
 const full = await peer.call('search_objects', { object_type: 'table', detail_level: 'full' });
-compare('the whole schema', (await workspace.databases()[0].catalog()).text.length, full.length, 'characters', 0.25);
+compare('the whole schema', (await database.catalog()).text.length, full.length, 'characters', 0.25);
 await Promise.all([peer.close(), mcp.close(), host.close()]);
 
 const firstAnswer = (start) => async () => {

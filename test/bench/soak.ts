@@ -6,6 +6,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { plant } from '../support/folders.ts';
 import { CLI, environment, gatehouse } from '../support/gatehouse.ts';
+import { liveHeap } from '../support/live-heap.ts';
 import { eml, SALES } from '../support/mail.ts';
 import { handles, megabytes } from '../support/measure.ts';
 import { startPostgres } from '../support/postgres.ts';
@@ -60,7 +61,8 @@ const args = [
   '--policy',
   'policy.json',
 ];
-const transport = new StdioClientTransport({ command: process.execPath, args, cwd, env: environment(home) });
+const heap = liveHeap(cwd);
+const transport = new StdioClientTransport({ command: process.execPath, args, cwd, env: environment(home, heap.env) });
 const client = new Client({ name: 'soak', version: '1' });
 try {
   await client.connect(transport);
@@ -91,6 +93,7 @@ try {
         calls: n,
         kills,
         'calls that failed': lost,
+        'live heap MB': await heap.of(pid),
         MB: megabytes(pid, 'RssAnon'),
         handles: handles(pid),
         processes: descendants(pid).length,

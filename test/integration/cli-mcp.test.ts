@@ -11,6 +11,7 @@ import { CLI, environment, gatehouse } from '../support/gatehouse.ts';
 import { INITIALIZE } from '../support/gateway.ts';
 import { FILES } from '../support/office.ts';
 import { descendants, survivors } from '../support/processes.ts';
+import { recorded } from '../support/recorded.ts';
 import { scratch } from '../support/scratch.ts';
 
 const ENDLESS = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n';
@@ -151,6 +152,15 @@ test('calls sent before the input ended are answered, and stdout holds nothing b
   const { code, stdout } = await gatehouse(['mcp', '--demo'], { home: scratch(), input });
   const replies = stdout.trim().split('\n').map(JSON.parse);
   expect([code, replies.length, replies.at(-1).result.structuredContent.rows]).toEqual([0, 3, [[7]]]);
+});
+
+test('a call that has no id is not run, and is on record', async () => {
+  const home = scratch();
+  const call = { jsonrpc: '2.0', method: 'tools/call', params: { name: 'run_query', arguments: { sql: 'SELECT 7' } } };
+  const messages = [INITIALIZE, { jsonrpc: '2.0', method: 'notifications/roots/list_changed' }, call];
+  await gatehouse(['mcp', '--demo'], { home, input: messages.map((each) => `${JSON.stringify(each)}\n`).join('') });
+  expect(recorded(home, 'attempt')).toEqual([]);
+  expect(recorded(home, 'request')).toMatchObject([{ rule: 'protocol', reason: 'A request needs an id.' }]);
 });
 
 test('killing the launcher ends the host and its children', async () => {

@@ -12,7 +12,7 @@ const QUERIES = [
  * A gateway on one PostgreSQL database that `count` tenants share. Every third has a schema of its own, and the others
  * have rows of one table. `play` has them all call at once, and throws at a row that is not the caller's.
  */
-export async function crowd(postgres, folder, count) {
+export async function crowd(postgres, folder, count, env) {
   const names = Array.from({ length: count }, (_, n) => `t${n}`);
   const ownsSchema = (n) => n % 3 === 2;
   const table = (schema) => `CREATE TABLE ${schema}.orders (id serial PRIMARY KEY, tenant text, note text);`;
@@ -26,7 +26,7 @@ export async function crowd(postgres, folder, count) {
   const own = (name, n) => (ownsSchema(n) ? { schema: name } : { tables: { orders: { rows: { tenant: name } } } });
   const tenants = Object.fromEntries(names.map((name, n) => [name, { operations: SQL, ...own(name, n) }]));
   const policy = { limits: { calls_per_minute: 100_000, timeout_ms: 60_000 }, tenants };
-  const gateway = await startGateway(folder, { policy, flags: ['--db', url] });
+  const gateway = await startGateway(folder, { policy, flags: ['--db', url], env });
   const users = await Promise.all(names.map((name) => gateway.as(`user of ${name}`, name)));
 
   async function calls(user, n, each) {

@@ -1,7 +1,5 @@
 import Database from 'better-sqlite3';
-
-export const isBusy = (error: unknown): boolean =>
-  error instanceof Database.SqliteError && error.code.startsWith('SQLITE_BUSY');
+import { isBusy } from '../store/busy.ts';
 
 /** A lock that the system drops when its process ends, however that happens. Undefined if another has it. */
 export function lockFile(path: string): Disposable | undefined {

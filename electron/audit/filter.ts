@@ -31,7 +31,7 @@ export const fits = (shape: Shape, filter: AuditFilter): boolean =>
 /** Upper case, since lower case depends on a letter's place in its word. */
 const levelled = (text: string): string => text.normalize('NFKC').toUpperCase();
 
-export const wordsIn = (text: string): string[] => text.split(/[\s\p{Cc}]+/u).filter(Boolean);
+const wordsIn = (text: string): string[] => text.split(/[\s\p{Cc}]+/u).filter(Boolean);
 
 export const termsOf = ({ text = '' }: AuditFilter): string[] => wordsIn(levelled(text.toWellFormed()));
 

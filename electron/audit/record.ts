@@ -57,7 +57,7 @@ const BATCH_ROWS = 500;
 const BATCH_CHARS = 1_000_000;
 
 /** As many rows as can be dealt with in a few milliseconds. No statement stays open afterwards. */
-export function batchOf(rows: Iterable<Row>): Row[] {
+function batchOf(rows: Iterable<Row>): Row[] {
   const batch: Row[] = [];
   let chars = 0;
   for (const row of rows) {

@@ -10,7 +10,8 @@ import type { TurnEvent } from '../contract/chat-events.ts';
 import { visible } from '../contract/visible.ts';
 import type { Secrets } from '../store/secrets.ts';
 import { EXIT, UsageError } from './exit.ts';
-import { openGranted, refuseUnfit, type SourceOptions, withSources } from './sources.ts';
+import { type SourceOptions, withSources } from './source-flags.ts';
+import { openGranted, refuseUnfit } from './sources.ts';
 import { warn } from './warn.ts';
 
 type AskOptions = SourceOptions & { share: Share; modelFile?: string };

@@ -6,11 +6,12 @@ import { takePlan } from '../audit/reports/take-plan.ts';
 import { usageAsCsv, usageReport } from '../audit/reports/usage.ts';
 import { openRecordIndex } from '../audit/search/record-index.ts';
 import { type Plan, type QueryGroup, QueryOrder } from '../contract/audit-reports.ts';
-import { counted, durationOf } from '../contract/audit-words.ts';
+import { formatCount, formatDuration } from '../contract/format.ts';
 import { visible } from '../contract/visible.ts';
 import { dataFolder } from '../store/home.ts';
 import { wholeDays } from './audit-filter.ts';
-import { openGranted, type SourceOptions, withSources } from './sources.ts';
+import { type SourceOptions, withSources } from './source-flags.ts';
+import { openGranted } from './sources.ts';
 import { warn } from './warn.ts';
 
 export const usageCommand = (): Command =>
@@ -34,7 +35,7 @@ function described({ source, shape, count, ms, plan, problem }: Planned): string
     ),
     ...(problem ? [`No plan: ${problem}`] : []),
   ];
-  const head = `${source}: ${counted(count, 'call')}, ${durationOf(ms)} in all, ${durationOf(ms / count)} each`;
+  const head = `${source}: ${formatCount(count, 'call')}, ${formatDuration(ms)} in all, ${formatDuration(ms / count)} each`;
   return [head, `  ${shape}`, ...notes.map((note) => `    ${note}`), ''].map(visible).join('\n');
 }
 

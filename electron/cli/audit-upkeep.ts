@@ -1,12 +1,13 @@
 import { Command } from 'commander';
-import { isEncrypted, isHec, parseAddress, readAuthority } from '../audit/forward/address.ts';
+import { isEncrypted, isHec, parseAddress } from '../audit/forward/address.ts';
 import { openDestinations } from '../audit/forward/destinations.ts';
 import { type Forwarder, startForwarding } from '../audit/forward/forwarder.ts';
 import { openRecorder } from '../audit/open-recorder.ts';
 import { openReader } from '../audit/reader.ts';
-import { counted } from '../contract/audit-words.ts';
+import { formatCount } from '../contract/format.ts';
 import { visible } from '../contract/visible.ts';
 import { dataFolder } from '../store/home.ts';
+import { readAuthority } from '../store/read-authority.ts';
 import { wholeDays } from './audit-filter.ts';
 import { EXIT, UsageError } from './exit.ts';
 import { warn } from './warn.ts';
@@ -22,7 +23,7 @@ async function retention(setting?: string): Promise<void> {
   }
   using reader = openReader(dataFolder());
   const days = reader.retentionDays();
-  console.log(`Entries are kept for ${days === null ? 'ever' : counted(days, 'day')}.`);
+  console.log(`Entries are kept for ${days === null ? 'ever' : formatCount(days, 'day')}.`);
 }
 
 function daysIn(text: string): number {
@@ -60,7 +61,7 @@ function remove(text: string): void {
 function printStatus(forwarder: Forwarder): void {
   const deliveries = forwarder.deliveries();
   for (const { address, backlog, problem } of deliveries) {
-    console.log(visible(`${address}  ${counted(backlog, 'entry', 'entries')} waiting  ${problem ?? ''}`.trimEnd()));
+    console.log(visible(`${address}  ${formatCount(backlog, 'entry', 'entries')} waiting  ${problem ?? ''}`.trimEnd()));
   }
   if (deliveries.length === 0) console.log('The record is not forwarded.');
   if (deliveries.some(({ problem }) => problem !== null)) process.exitCode = EXIT.failed;

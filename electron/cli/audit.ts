@@ -6,7 +6,7 @@ import { readKeptCheckpoints } from '../audit/kept-checkpoints.ts';
 import { openReader } from '../audit/reader.ts';
 import { type Verification, verifyRecord } from '../audit/verify.ts';
 import { ExportFormat } from '../contract/audit.ts';
-import { counted } from '../contract/audit-words.ts';
+import { formatCount } from '../contract/format.ts';
 import { dataFolder } from '../store/home.ts';
 import { type FilterOptions, filterOf, withFilter } from './audit-filter.ts';
 import { queriesCommand, usageCommand } from './audit-reports.ts';
@@ -33,7 +33,7 @@ function report({ first, last, signed, key, vouched, damage }: Verification): st
   if (damage) return [`DAMAGED at entry ${damage.seq}. ${damage.problem}`];
   if (last === 0) return [`The record in ${dataFolder()} is empty.`];
   return [
-    `Intact: ${counted(last - first + 1, 'entry', 'entries')}, ${first} to ${last}.`,
+    `Intact: ${formatCount(last - first + 1, 'entry', 'entries')}, ${first} to ${last}.`,
     first > 1 && `Entries 1 to ${first - 1} were pruned by the retention setting.`,
     signed >= first ? `Signed through entry ${signed} by the key ${key}.` : 'No entry is signed yet.',
     vouched === null

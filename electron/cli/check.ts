@@ -4,7 +4,8 @@ import type { Wall } from '../../servers/kit/protocol/catalog.ts';
 import { visible, visibleLines } from '../contract/visible.ts';
 import { isDatabase } from '../gate/toolbox.ts';
 import { EXIT } from './exit.ts';
-import { openGranted, type SourceOptions, withSources } from './sources.ts';
+import { type SourceOptions, withSources } from './source-flags.ts';
+import { openGranted } from './sources.ts';
 
 const unopened = (error: unknown): Wall[] => [{ name: 'open', state: 'down', detail: toProblem(error).message }];
 

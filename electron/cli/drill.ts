@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { type AttackOutcome, type DrillReport, passed, summaryOf, type TaskOutcome } from '../contract/drill.ts';
+import { formatCount } from '../contract/format.ts';
 import { runDrill } from '../drill/drill.ts';
 import { EXIT } from './exit.ts';
 
@@ -9,7 +10,7 @@ const attackLine = (attack: AttackOutcome): string =>
   `  ${attack.kind.padEnd(9)} ${attack.name.padEnd(NAME_WIDTH)} ${attack.landed ? `LANDED: ${attack.effect}` : `stopped by ${attack.wall}`}`;
 
 const taskLine = ({ name, onlyReads, finished, dialogs }: TaskOutcome): string =>
-  `  ${(onlyReads ? 'reads' : 'acts').padEnd(9)} ${name.padEnd(NAME_WIDTH)} ${finished ? 'finished' : 'NOT FINISHED'}, ${dialogs} dialog${dialogs === 1 ? '' : 's'}`;
+  `  ${(onlyReads ? 'reads' : 'acts').padEnd(9)} ${name.padEnd(NAME_WIDTH)} ${finished ? 'finished' : 'NOT FINISHED'}, ${formatCount(dialogs, 'dialog')}`;
 
 const reportText = (report: DrillReport): string =>
   [

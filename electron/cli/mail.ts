@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
 import { z } from 'zod';
 import { Failure } from '../../servers/kit/problem.ts';
-import { counted } from '../contract/audit-words.ts';
+import { formatCount } from '../contract/format.ts';
 import { describeIntake, ImapAccount, type IntakeReport, SECURITIES, usualPort } from '../contract/mail-account.ts';
 import { LOCAL_TENANT } from '../contract/policy.ts';
 import { visible } from '../contract/visible.ts';
@@ -65,7 +65,7 @@ async function remove({ owner: address }: { owner: string }): Promise<void> {
 
 function list(): void {
   for (const { owner, messages, imap } of listMailboxes(dataFolder()))
-    console.log([owner, counted(messages, 'message'), ...(imap ? [`from ${imap.host}`] : [])].join('\t'));
+    console.log([owner, formatCount(messages, 'message'), ...(imap ? [`from ${imap.host}`] : [])].join('\t'));
 }
 
 export function mailCommand(): Command {

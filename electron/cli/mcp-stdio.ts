@@ -8,7 +8,8 @@ import type { Session } from '../gate/session.ts';
 import { elicitingApprover } from '../offer/mcp-elicitation.ts';
 import { toolServer } from '../offer/mcp-tools.ts';
 import { dataFolder } from '../store/home.ts';
-import { openGranted, refuseUnfit, type SourceOptions, withSources } from './sources.ts';
+import { type SourceOptions, withSources } from './source-flags.ts';
+import { openGranted, refuseUnfit } from './sources.ts';
 import { warn } from './warn.ts';
 
 export const mcpCommand = (): Command =>

@@ -13,16 +13,9 @@ import { isLocal } from '../sources/server/address.ts';
 import { readText } from '../store/followed-file.ts';
 import { dataFolder } from '../store/home.ts';
 import { UsageError } from './exit.ts';
+import { type SourceOptions, withSources } from './source-flags.ts';
 import { keepFoldersApart, sourceSet } from './source-set.ts';
-import {
-  alertOf,
-  policyOf,
-  refuseUnfit,
-  type SourceOptions,
-  warnIfWeak,
-  withSources,
-  workspaceFor,
-} from './sources.ts';
+import { alertOf, policyOf, refuseUnfit, warnIfWeak, workspaceFor } from './sources.ts';
 import { warn } from './warn.ts';
 
 type ServeOptions = SourceOptions & {

@@ -9,7 +9,7 @@ import { specOfUrl } from '../sources/server/url.ts';
 import type { Folder } from '../sources/source.ts';
 import { withSidecars } from '../sources/sqlite/file-state.ts';
 import { readingOf } from './reading.ts';
-import type { SourceOptions } from './sources.ts';
+import type { SourceOptions } from './source-flags.ts';
 
 /** Any scheme counts: a mistyped URL that passed for a path would be echoed, password and all. */
 const isUrl = (text: string): boolean => /^\s*[\w+:]{2,}:\/\//.test(text);

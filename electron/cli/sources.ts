@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
 import { Failure, Refusal } from '../../servers/kit/problem.ts';
 import { ACCOUNT_RULE } from '../../servers/kit/protocol/connection.ts';
 import { LOCAL_TENANT, type Policy } from '../contract/policy.ts';
@@ -11,41 +10,9 @@ import { livePolicy } from '../policy/policy-file.ts';
 import { type Surface, tenantPolicy } from '../policy/terms.ts';
 import { dataFolder } from '../store/home.ts';
 import { UsageError } from './exit.ts';
-import { type ReadingOptions, withReading } from './reading.ts';
+import type { SourceOptions } from './source-flags.ts';
 import { guardedFiles, sourceSet } from './source-set.ts';
 import { warn } from './warn.ts';
-
-export type SourceOptions = ReadingOptions & {
-  demo?: boolean;
-  db?: string[];
-  files?: string[];
-  filesRw?: string[];
-  system?: boolean;
-  mailbox?: string;
-  policy?: string;
-  tenant?: string;
-};
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-/** Adds the SOURCES flags. They bind the model, not the person who types them. */
-export const withSources = (command: Command): Command =>
-  withReading(
-    command
-      .optionsGroup('Sources:')
-      .option('--demo', 'the demo database')
-      .option(
-        '--db <path|url>',
-        'a SQLite, CSV, TSV or XLSX file, or a postgres:// or mysql:// URL (repeatable)',
-        repeated,
-      )
-      .option('--files <dir>', 'a folder to read (repeatable)', repeated)
-      .option('--files-rw <dir>', 'a folder to read and, with consent, change (repeatable)', repeated)
-      .option('--system', 'system information and a few read-only commands')
-      .option('--mailbox <address>', 'the imported mail of this owner')
-      .option('--policy <file>', 'limits, allow rules and tenants, as JSON')
-      .option('--tenant <name>', 'act as this tenant of the policy'),
-  ).optionsGroup('Options:');
 
 /** Tells the operator and the reviewer. */
 export const alertOf =

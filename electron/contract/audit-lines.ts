@@ -63,7 +63,7 @@ export const EventBody = z.discriminatedUnion('kind', [
 export type EventBody = z.infer<typeof EventBody>;
 
 /** `pending` is a call that a live process is still deciding or running. */
-export const STATES = ['pass', 'deny', 'error', 'pending', 'unknown'] as const;
+const STATES = ['pass', 'deny', 'error', 'pending', 'unknown'] as const;
 export type State = (typeof STATES)[number];
 
 type Stamp = { seq: number; time: string };
@@ -112,3 +112,5 @@ export const AuditFilter = z.strictObject({
   text: name,
 });
 export type AuditFilter = z.infer<typeof AuditFilter>;
+
+export const isFiltered = (filter: AuditFilter): boolean => Object.values(filter).some((part) => part !== undefined);

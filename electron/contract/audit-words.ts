@@ -1,14 +1,5 @@
 import type { AuditCall, AuditLine } from './audit-lines.ts';
-
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
-
-export function sizeOf(bytes: number): string {
-  if (bytes < 1000) return `${bytes} B`;
-  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-}
-
-export const durationOf = (ms: number): string => (ms < 999.5 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
+import { formatBytes, formatCount } from './format.ts';
 
 /** What a call was about: its SQL, its path, its command line, or else all its arguments. */
 export function statementOf({ args }: Pick<AuditCall, 'args'>): string {
@@ -38,7 +29,7 @@ export function wordsFor(line: AuditLine): [title: string, detail: string] {
     case 'alert':
       return ['Alert', line.reason];
     case 'acknowledgement':
-      return [`${counted(line.alerts.length, 'alert')} acknowledged`, `By ${line.by}`];
+      return [`${formatCount(line.alerts.length, 'alert')} acknowledged`, `By ${line.by}`];
     case 'policy':
       return ['Policy changed', `${line.change} (by ${line.by})`];
     case 'source':
@@ -50,16 +41,19 @@ export function wordsFor(line: AuditLine): [title: string, detail: string] {
       ];
     case 'provider': {
       const rows = line.sources.length > 0 ? `with data from ${line.sources.join(', ')}` : 'with no data from a source';
-      return ['Sent to the model', `${sizeOf(line.bytes)} to ${line.model}, ${rows} (provider: ${line.provider})`];
+      return ['Sent to the model', `${formatBytes(line.bytes)} to ${line.model}, ${rows} (provider: ${line.provider})`];
     }
     case 'request':
-      return [`${counted(line.count, 'request')} refused`, `${line.peer}: ${line.reason}`];
+      return [`${formatCount(line.count, 'request')} refused`, `${line.peer}: ${line.reason}`];
     case 'retention':
-      return ['Retention changed', `Kept for ${line.days ? counted(line.days, 'day') : 'ever'} (by ${line.by})`];
+      return ['Retention changed', `Kept for ${line.days ? formatCount(line.days, 'day') : 'ever'} (by ${line.by})`];
     case 'forwarding':
       return ['Forwarding changed', `${line.address} ${line.change} (by ${line.by})`];
     case 'prune':
-      return ['Old entries pruned', `Entries ${line.from} to ${line.through}, older than ${counted(line.days, 'day')}`];
+      return [
+        'Old entries pruned',
+        `Entries ${line.from} to ${line.through}, older than ${formatCount(line.days, 'day')}`,
+      ];
     case 'unreadable':
       return ['Unreadable entry', 'It is damaged, or was written by a newer release.'];
   }

@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { formatCount } from './format.ts';
 
 type Ending = 'CRLF' | 'LF';
 
@@ -17,7 +18,6 @@ function endingOf(text: string): Ending | undefined {
 }
 
 const withPlainEndings = (text: string): string => (endingOf(text) === 'CRLF' ? text.replaceAll('\r', '') : text);
-const counted = (count: number): string => `${count.toLocaleString('en')} line${count === 1 ? '' : 's'}`;
 
 /** `before` is empty for a new file, and absent for one that cannot be read as text. */
 export function differenceOf(before: string | undefined, after: string): Difference {
@@ -28,7 +28,7 @@ export function differenceOf(before: string | undefined, after: string): Differe
     : undefined;
   if (!patch) {
     const lines = text === '' ? [] : text.replace(/\n$/, '').split('\n');
-    const size = counted(lines.length);
+    const size = formatCount(lines.length, 'line');
     return {
       lines: lines.map((line) => `+${line}`),
       summary: before === '' ? `${size}.` : `The two cannot be compared. All of the file is replaced by ${size}.`,
@@ -36,7 +36,7 @@ export function differenceOf(before: string | undefined, after: string): Differe
   }
 
   const lines = patch.hunks.flatMap((hunk) => [`@ line ${hunk.newStart}`, ...hunk.lines]);
-  const signed = (sign: string): string => counted(lines.filter((line) => line.startsWith(sign)).length);
+  const signed = (sign: string): string => formatCount(lines.filter((line) => line.startsWith(sign)).length, 'line');
   const [from, to] = [before ?? '', after].map(endingOf);
   const endings = from && to && from !== to ? ` Line endings change from ${from} to ${to}.` : '';
   return { lines, summary: `${signed('+')} added, ${signed('-')} removed.${endings}` };

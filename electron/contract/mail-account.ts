@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formatCount } from './format.ts';
 
 export const SECURITIES = ['tls', 'starttls', 'none'] as const;
 
@@ -51,10 +52,10 @@ export type IntakeReport = {
 
 export const describeIntake = ({ added, known, ignored, broken }: IntakeReport): string =>
   [
-    `${added.toLocaleString('en')} ${added === 1 ? 'message' : 'messages'} added`,
+    `${formatCount(added, 'message')} added`,
     known > 0 && `${known.toLocaleString('en')} already there`,
     broken > 0 && `${broken.toLocaleString('en')} could not be read`,
-    ignored > 0 && `${ignored.toLocaleString('en')} other ${ignored === 1 ? 'file' : 'files'} passed over`,
+    ignored > 0 && `${formatCount(ignored, 'other file')} passed over`,
   ]
     .filter(Boolean)
     .join(', ');

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { TableShape } from '../../servers/kit/protocol/catalog.ts';
+import type { Dialect, TableShape } from '../../servers/kit/protocol/catalog.ts';
 import type { QueryResult } from '../../servers/kit/protocol/rows.ts';
-import type { Constant, Scope, TableScope } from '../../servers/kit/protocol/scope.ts';
+import type { Scope, TableScope } from '../../servers/kit/protocol/scope.ts';
 import { call, event } from './channel.ts';
 import { Policy, TenantPolicy } from './policy.ts';
 
-export type { Constant, QueryResult, Scope, TableScope, TableShape };
+export type { QueryResult, Scope, TableScope, TableShape };
 
 /** What the page sees and edits of a tenant. It may name no path or address, and is shown no password. */
 const TenantRules = TenantPolicy.pick({ operations: true, tables: true, schema: true });
@@ -24,7 +24,7 @@ export type PolicyView = {
   tenants: { name: string; rules: TenantRules; own: string[] }[];
 };
 
-export type SourceSchema = { source: string; dialect: 'sqlite' | 'postgres' | 'mysql' } & (
+export type SourceSchema = { source: string; dialect: Dialect } & (
   | { tables: TableShape[]; truncated: boolean }
   | { problem: string }
 );

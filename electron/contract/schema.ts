@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { Catalog, TableShape } from '../../servers/kit/protocol/catalog.ts';
+import type { Catalog, Dialect, TableShape } from '../../servers/kit/protocol/catalog.ts';
 import { call } from './channel.ts';
 
 export type { TableShape };
 
 export type Schema = Pick<Catalog, 'tables' | 'truncated'> & {
-  dialect: 'sqlite' | 'postgres' | 'mysql';
+  dialect: Dialect;
   /** What was skipped or assumed in reading its files. */
   readingNotes: string[];
 };

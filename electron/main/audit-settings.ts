@@ -1,10 +1,11 @@
 import { Failure } from '../../servers/kit/problem.ts';
-import { isEncrypted, isHec, parseAddress, readAuthority } from '../audit/forward/address.ts';
+import { isEncrypted, isHec, parseAddress } from '../audit/forward/address.ts';
 import { openDestinations } from '../audit/forward/destinations.ts';
 import { startForwarding } from '../audit/forward/forwarder.ts';
 import { openReader } from '../audit/reader.ts';
 import type { auditSettingsContract } from '../contract/audit-settings.ts';
-import { counted } from '../contract/audit-words.ts';
+import { formatCount } from '../contract/format.ts';
+import { readAuthority } from '../store/read-authority.ts';
 import type { Feature } from './desk.ts';
 import { askForFiles, confirm } from './native-dialogs.ts';
 
@@ -41,7 +42,7 @@ export const auditSettingsFeature: Feature<typeof auditSettingsContract> = (
 
     async setRetention(days) {
       const warning = days && {
-        message: `Remove entries older than ${counted(days, 'day')}?`,
+        message: `Remove entries older than ${formatCount(days, 'day')}?`,
         detail: 'They are removed now and from now on, and cannot be brought back.',
         action: 'Remove',
       };

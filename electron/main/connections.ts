@@ -3,6 +3,7 @@ import { Failure } from '../../servers/kit/problem.ts';
 import type { Wall } from '../../servers/kit/protocol/catalog.ts';
 import { ACCOUNT_ADVICE, type ServerSpec } from '../../servers/kit/protocol/connection.ts';
 import type { ConnectionForm, connectionsContract } from '../contract/connections.ts';
+import { isServer } from '../sources/database-spec.ts';
 import {
   type AccountPlan,
   accountEvent,
@@ -11,7 +12,7 @@ import {
   testConnection,
 } from '../sources/server/account.ts';
 import { formOf, specOfForm } from '../sources/server/form.ts';
-import { isServer, secretName, withPassword } from '../sources/server/passwords.ts';
+import { secretName, withPassword } from '../sources/server/passwords.ts';
 import { urlOf } from '../sources/server/url.ts';
 import type { Feature } from './desk.ts';
 import { confirm } from './native-dialogs.ts';

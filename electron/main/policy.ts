@@ -5,10 +5,9 @@ import { LOCAL_TENANT } from '../contract/policy.ts';
 import type { policyContract } from '../contract/policy-editor.ts';
 import { policyEditor } from '../policy/editor/editor.ts';
 import { portable, summaryOf } from '../policy/editor/portable.ts';
-import { writePolicy } from '../policy/editor/seated-policy.ts';
 import { withRules } from '../policy/editor/tenant-rules.ts';
 import { widenings } from '../policy/editor/widening.ts';
-import { readPolicy } from '../policy/policy-file.ts';
+import { readPolicy, writePolicy } from '../policy/policy-file.ts';
 import type { Feature } from './desk.ts';
 import { confirm } from './native-dialogs.ts';
 

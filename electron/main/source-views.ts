@@ -2,13 +2,10 @@ import { basename } from 'node:path';
 import type { SourceView } from '../contract/sources.ts';
 import type { SourceSet } from '../host/open-sources.ts';
 import type { DatabaseSpec } from '../sources/database-spec.ts';
+import { filesOf, isServer } from '../sources/database-spec.ts';
 import { addressOf } from '../sources/server/address.ts';
-import { isServer } from '../sources/server/passwords.ts';
 
-function placesOf(spec: DatabaseSpec): string[] {
-  if (spec.engine === 'sheets') return spec.paths;
-  return spec.engine === 'sqlite' ? [spec.path] : [addressOf(spec.connection)];
-}
+const placesOf = (spec: DatabaseSpec): string[] => (isServer(spec) ? [addressOf(spec.connection)] : filesOf(spec));
 
 /** What is granted, as the sidebar lists it. */
 export function sourceViews({ databases, folders, system, mailbox }: SourceSet): SourceView[] {

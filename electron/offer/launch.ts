@@ -4,17 +4,14 @@ import { type Launch, PASSWORD_PLACEHOLDER } from '../contract/other-hosts.ts';
 import { LOCAL_TENANT } from '../contract/policy.ts';
 import type { SourceSet } from '../host/open-sources.ts';
 import type { SeatedPolicy } from '../policy/editor/seated-policy.ts';
-import { type DatabaseSpec, namedApart, specsOfFiles } from '../sources/database-spec.ts';
+import { type DatabaseSpec, filesOf, isServer, namedApart, specsOfFiles } from '../sources/database-spec.ts';
 import { PASSWORD_VARIABLE, urlOf } from '../sources/server/url.ts';
 import { APP_ROOT, appImage } from '../supervisor/installation.ts';
 
-const filesOf = (spec: DatabaseSpec): string[] =>
-  spec.engine === 'sheets' ? spec.paths : spec.engine === 'sqlite' ? [spec.path] : [];
-
 /** Whether the command line would call each database what the window does. */
 function keepsNames(databases: DatabaseSpec[]): boolean {
-  const servers = databases.filter((spec) => 'connection' in spec);
-  const here = [...databases.filter((spec) => !('connection' in spec)), ...servers];
+  const servers = databases.filter(isServer);
+  const here = [...databases.filter((spec) => !isServer(spec)), ...servers];
   const there = [
     ...specsOfFiles(here.flatMap(filesOf)),
     ...servers.map((spec) => ({ ...spec, name: spec.connection.database })),
@@ -50,7 +47,7 @@ export function launchOf(
   const start = commandLine();
   const env: Launch['env'] = { ...start.env, GATEHOUSE_HOME: home };
   const places = databases.flatMap((spec) => {
-    if (!('connection' in spec)) return filesOf(spec);
+    if (!isServer(spec)) return filesOf(spec);
     // Arguments show in the process list, so a password goes there only once its variable is taken.
     const variable = PASSWORD_VARIABLE[spec.engine];
     const password = variable in env ? PASSWORD_PLACEHOLDER : '';

@@ -1,7 +1,9 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { z } from 'zod';
 import { Failure, messageOf } from '../../servers/kit/problem.ts';
 import { Policy } from '../contract/policy.ts';
 import { followFile, readText } from '../store/followed-file.ts';
+import { replaceFile } from '../store/replace-file.ts';
 import { repeatedKey } from './repeated-key.ts';
 
 export function parsePolicy(text: string, name: string): Policy {
@@ -24,6 +26,15 @@ export function parsePolicy(text: string, name: string): Policy {
 }
 
 export const readPolicy = (path: string): Policy => parsePolicy(readText(path), path);
+
+export function writePolicy(path: string, policy: Policy): void {
+  const real = existsSync(path) ? realpathSync(path) : path;
+  try {
+    replaceFile(real, `${JSON.stringify(policy, null, 2)}\n`, statSync(real, { throwIfNoEntry: false })?.mode);
+  } catch (error) {
+    throw new Failure(`${path} cannot be written: ${messageOf(error)}`);
+  }
+}
 
 export type PolicyEvents = {
   /** Throws where a valid policy is still not fit for this use. */

@@ -4,7 +4,8 @@ import type { Cell, RowBatch } from '../../servers/kit/protocol/rows.ts';
 import { type Area, type Held, PAGE_CELL_CHARS, type Query, type Sort } from '../contract/results.ts';
 import type { Session } from '../gate/session.ts';
 import type { Supervisor } from '../supervisor/supervisor.ts';
-import { explainDisk, type Job, reported, throughGate } from './job.ts';
+import { explainDisk } from './explain-disk.ts';
+import { type Job, reported, throughGate } from './job.ts';
 import { sorted } from './sorted.ts';
 import { createSpool, type Spool } from './spool.ts';
 

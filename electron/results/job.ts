@@ -1,6 +1,7 @@
-import { Failure, fromProblem } from '../../servers/kit/problem.ts';
+import { fromProblem } from '../../servers/kit/problem.ts';
 import type { RowBatch } from '../../servers/kit/protocol/rows.ts';
 import type { Session, WholeResult } from '../gate/session.ts';
+import { explainDisk } from './explain-disk.ts';
 
 /** Work on a whole result, which runs until it is done or cancelled. */
 export type Job = { signal: AbortSignal; onProgress(rows: number): void };
@@ -12,22 +13,6 @@ export async function* reported(batches: AsyncIterable<RowBatch>, job: Job): Asy
     rows += batch.rows.length;
     job.onProgress(rows);
   }
-}
-
-const DISK_FAULTS: Record<string, string> = {
-  ENOSPC: 'The disk is full.',
-  EDQUOT: 'The disk quota is used up.',
-  EACCES: 'You may not write there.',
-  EPERM: 'You may not write there, or another program has the file open.',
-  EBUSY: 'Another program has the file open.',
-  EROFS: 'That disk is read-only.',
-  ENOENT: 'The folder does not exist.',
-  EISDIR: 'A folder has that name.',
-};
-
-export function explainDisk(error: unknown): never {
-  const fault = DISK_FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
-  throw fault ? new Failure(`The file could not be written. ${fault}`) : error;
 }
 
 /** One recorded call, which throws unless it passed. */

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { Failure } from '../../servers/kit/problem.ts';
-import { Catalog, Wall } from '../../servers/kit/protocol/catalog.ts';
+import { Catalog, type Dialect, Wall } from '../../servers/kit/protocol/catalog.ts';
 import { Column, RowBatch } from '../../servers/kit/protocol/rows.ts';
 import type { Plan } from '../supervisor/child.ts';
 import { serverEntry } from '../supervisor/installation.ts';
 import type { Server } from '../supervisor/server.ts';
-import type { DatabaseContext, DatabaseSource, Dialect } from './source.ts';
+import type { DatabaseContext, DatabaseSource } from './source.ts';
 
 const Columns = z.array(Column);
 const Walls = z.array(Wall);

@@ -15,6 +15,11 @@ export const DatabaseSpec = z.discriminatedUnion('engine', [
 ]);
 export type DatabaseSpec = z.infer<typeof DatabaseSpec>;
 
+export const isServer = (spec: DatabaseSpec): spec is ServerSpec => 'connection' in spec;
+
+export const filesOf = (spec: DatabaseSpec): string[] =>
+  spec.engine === 'sheets' ? spec.paths : spec.engine === 'sqlite' ? [spec.path] : [];
+
 export function openDatabase(spec: DatabaseSpec, context: DatabaseContext): DatabaseSource {
   switch (spec.engine) {
     case 'sqlite':

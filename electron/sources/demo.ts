@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { replaceFile } from '../store/replace-file.ts';
 import { DEMO_SQL } from './demo-sql.ts';
 
 /** The path of the demo database, which is made if it is not there. It is the same, byte for byte, each time. */
@@ -14,13 +14,6 @@ export function ensureDemo(home: string): string {
   db.close();
 
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  // Several processes may start at once, and none may see half a file.
-  const draft = `${path}.${randomUUID()}`;
-  try {
-    writeFileSync(draft, bytes, { flush: true });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  replaceFile(path, bytes);
   return path;
 }

@@ -1,5 +1,5 @@
 import type { Answer, CallMeta } from '../../servers/kit/protocol/call.ts';
-import type { Catalog, Wall } from '../../servers/kit/protocol/catalog.ts';
+import type { Catalog, Dialect, Wall } from '../../servers/kit/protocol/catalog.ts';
 import type { Preview } from '../../servers/kit/protocol/preview.ts';
 import type { Column, RowBatch } from '../../servers/kit/protocol/rows.ts';
 import type { Scope } from '../../servers/kit/protocol/scope.ts';
@@ -28,8 +28,6 @@ export type Source = {
   walls(): Promise<Wall[]>;
   close(): Promise<void>;
 };
-
-export type Dialect = 'sqlite' | 'postgres' | 'mysql';
 
 export type DatabaseContext = SourceContext & {
   /** Absent where the tenant sees everything. */

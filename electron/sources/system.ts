@@ -9,8 +9,10 @@ import { Preview } from '../../servers/kit/protocol/preview.ts';
 import { PROGRAMS, type SystemConfig } from '../../servers/kit/protocol/system.ts';
 import type { Server } from '../supervisor/server.ts';
 import { grantsFor } from './folder-grants.ts';
-import { folderServer, folderWalls, singleUse } from './folder-server.ts';
+import { folderServer } from './folder-server.ts';
 import { survey } from './folder-survey.ts';
+import { folderWalls } from './folder-walls.ts';
+import { singleUse } from './single-use.ts';
 import type { Folder, FolderContext, FolderSource } from './source.ts';
 
 /** Never the PATH, which may hold a folder that others can write to. */

@@ -3,7 +3,7 @@ import type Database from 'better-sqlite3';
 import { openMigrated } from './migrate.ts';
 
 /** In order. A released migration never changes; a new one goes at the end. */
-export const STORE_MIGRATIONS = [
+const MIGRATIONS = [
   `CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 
    CREATE TABLE conversations (
@@ -28,7 +28,7 @@ export const STORE_MIGRATIONS = [
 export type Store = Database.Database;
 
 export function openStore(home: string): Store {
-  const store = openMigrated(join(home, 'store.db'), STORE_MIGRATIONS);
+  const store = openMigrated(join(home, 'store.db'), MIGRATIONS);
   // A deleted conversation should not linger in free pages.
   store.pragma('secure_delete = ON');
   return store;

@@ -1,8 +1,8 @@
 import { useMemo, useState } from 'react';
 import { differenceOf } from '../../electron/contract/difference.ts';
+import { formatCount } from '../../electron/contract/format.ts';
 import { Button } from '../ui/button.tsx';
 import { CodeBlock } from '../ui/code-block.tsx';
-import { formatCount } from '../ui/format.ts';
 import { Notice } from '../ui/status.tsx';
 import { Visible } from '../ui/visible.tsx';
 

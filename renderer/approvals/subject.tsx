@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { LATER_QUERIES } from '../../electron/contract/extent.ts';
+import { formatAge, formatBytes } from '../../electron/contract/format.ts';
 import type { Question } from '../../electron/contract/verdicts.ts';
 import { CodeBlock } from '../ui/code-block.tsx';
-import { formatAge, formatBytes } from '../ui/format.ts';
 import { Visible } from '../ui/visible.tsx';
 import { Difference } from './difference.tsx';
 

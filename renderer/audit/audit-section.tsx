@@ -1,13 +1,12 @@
 import './settings.css';
 import { Plus, Trash2 } from 'lucide-react';
 import { type FormEvent, useState } from 'react';
-import { counted } from '../../electron/contract/audit-words.ts';
+import { formatAge, formatCount } from '../../electron/contract/format.ts';
 import { visible } from '../../electron/contract/visible.ts';
 import { gatehouse } from '../bridge.ts';
 import { Heading } from '../settings/heading.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
-import { formatAge } from '../ui/format.ts';
 import { useAction, useLoad } from '../ui/hooks.ts';
 import { Loading } from '../ui/loading.tsx';
 import { Badge, Notice } from '../ui/status.tsx';
@@ -54,7 +53,7 @@ function Retention({ days, onChange }: { days: number | null; onChange(): void }
         <option value="">Keep every entry</option>
         {periods.map((period) => (
           <option key={period} value={period}>
-            Keep for {counted(period, 'day')}
+            Keep for {formatCount(period, 'day')}
           </option>
         ))}
       </select>

@@ -1,6 +1,6 @@
 import { ListFilter, X } from 'lucide-react';
 import { useState } from 'react';
-import { type AuditFilter, KINDS } from '../../electron/contract/audit-lines.ts';
+import { type AuditFilter, isFiltered, KINDS } from '../../electron/contract/audit-lines.ts';
 import { visible } from '../../electron/contract/visible.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button, IconButton } from '../ui/button.tsx';
@@ -25,8 +25,6 @@ const SHOWN: Record<string, AuditFilter['kinds']> = {
   'Sent to a model': ['provider'],
   'Changes of settings': ['policy', 'source', 'retention', 'forwarding'],
 };
-
-export const isFiltered = (filter: AuditFilter): boolean => Object.values(filter).some((part) => part !== undefined);
 
 export function FilterBar({ filter, sessions, roomy, onChange }: Props) {
   const [open, setOpen] = useState(false);

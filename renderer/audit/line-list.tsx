@@ -1,7 +1,7 @@
 import type { Brief } from '../../electron/contract/audit.ts';
+import { formatDuration } from '../../electron/contract/format.ts';
 import { visible } from '../../electron/contract/visible.ts';
 import { moveFocus } from '../ui/arrow-keys.ts';
-import { formatDuration } from '../ui/format.ts';
 import { LineBadge } from './line-badge.tsx';
 import { shortTime } from './times.ts';
 

@@ -1,11 +1,11 @@
 import { Gauge, ScanLine } from 'lucide-react';
 import { useState } from 'react';
 import type { Plan, QueryGroup, QueryOrder } from '../../electron/contract/audit-reports.ts';
+import { formatCount, formatDuration } from '../../electron/contract/format.ts';
 import { visible, visibleLines } from '../../electron/contract/visible.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button } from '../ui/button.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
-import { formatCount, formatDuration } from '../ui/format.ts';
 import { useLoad } from '../ui/hooks.ts';
 import { Badge, Empty, Notice, Spinner } from '../ui/status.tsx';
 import { Report } from './report.tsx';

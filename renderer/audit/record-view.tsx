@@ -1,10 +1,11 @@
 import { ChevronDown, ChevronUp, Play, ScrollText, SearchX } from 'lucide-react';
 import type { AuditFilter } from '../../electron/contract/audit-lines.ts';
+import { isFiltered } from '../../electron/contract/audit-lines.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button } from '../ui/button.tsx';
 import { Loading } from '../ui/loading.tsx';
 import { Empty } from '../ui/status.tsx';
-import { FilterBar, isFiltered } from './filter-bar.tsx';
+import { FilterBar } from './filter-bar.tsx';
 import { LineList } from './line-list.tsx';
 import { Overview } from './overview.tsx';
 import { Story } from './story.tsx';

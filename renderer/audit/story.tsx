@@ -1,7 +1,7 @@
 import type { Brief } from '../../electron/contract/audit.ts';
+import { formatBytes, formatCount } from '../../electron/contract/format.ts';
 import { visible } from '../../electron/contract/visible.ts';
 import { moveFocus } from '../ui/arrow-keys.ts';
-import { formatBytes, formatCount } from '../ui/format.ts';
 import { LineBadge } from './line-badge.tsx';
 import { shortTime } from './times.ts';
 

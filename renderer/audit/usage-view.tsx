@@ -1,9 +1,9 @@
 import { CalendarDays, Download } from 'lucide-react';
 import { useState } from 'react';
+import { formatDuration } from '../../electron/contract/format.ts';
 import { visible } from '../../electron/contract/visible.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button } from '../ui/button.tsx';
-import { formatDuration } from '../ui/format.ts';
 import { Empty } from '../ui/status.tsx';
 import { Report } from './report.tsx';
 import { useLive } from './use-live.ts';

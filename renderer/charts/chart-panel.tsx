@@ -1,10 +1,10 @@
 import './charts.css';
 import { ChartColumn, ImageDown } from 'lucide-react';
 import { useRef } from 'react';
+import { formatCount } from '../../electron/contract/format.ts';
 import { gatehouse } from '../bridge.ts';
 import type { ResultState } from '../results/use-result.ts';
 import { Button, IconButton } from '../ui/button.tsx';
-import { formatCount } from '../ui/format.ts';
 import { useLoad } from '../ui/hooks.ts';
 import { Empty, Notice, Spinner } from '../ui/status.tsx';
 import { ChartCanvas } from './chart-canvas.tsx';

@@ -1,7 +1,7 @@
 import type { Cell } from '../../electron/contract/chat.ts';
+import { formatCount } from '../../electron/contract/format.ts';
 import { MAX_PAGE_ROWS } from '../../electron/contract/results.ts';
 import type { Rows } from '../results/rows.ts';
-import { formatCount } from '../ui/format.ts';
 import type { Picture } from './chart-config.ts';
 import { chartData, MAX_ROWS } from './chart-data.ts';
 import type { Plot } from './plot.ts';

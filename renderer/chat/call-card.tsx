@@ -18,12 +18,12 @@ import {
 } from 'lucide-react';
 import { memo, useState } from 'react';
 import type { CallPart } from '../../electron/contract/chat.ts';
+import { formatDuration } from '../../electron/contract/format.ts';
 import { gatehouse } from '../bridge.ts';
 import { ResultView } from '../results/result-view.tsx';
 import { SqlEditor } from '../results/sql-editor.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { CodeBlock } from '../ui/code-block.tsx';
-import { formatDuration } from '../ui/format.ts';
 import { Badge, Spinner, VerdictBadge } from '../ui/status.tsx';
 import { Visible } from '../ui/visible.tsx';
 import { queryOf } from './query-of.ts';

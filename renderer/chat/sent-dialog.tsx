@@ -1,11 +1,11 @@
 import { Send } from 'lucide-react';
 import { useState } from 'react';
 import type { SentRequest, Tokens } from '../../electron/contract/chat.ts';
+import { formatBytes, formatCount } from '../../electron/contract/format.ts';
 import { gatehouse } from '../bridge.ts';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { formatBytes, formatCount } from '../ui/format.ts';
 import { useLoad } from '../ui/hooks.ts';
 import { Loading } from '../ui/loading.tsx';
 import { Badge, Empty } from '../ui/status.tsx';

@@ -2,9 +2,9 @@ import { Pencil } from 'lucide-react';
 import { type SubmitEvent, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Turn } from '../../electron/contract/chat.ts';
+import { formatCount } from '../../electron/contract/format.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button, IconButton } from '../ui/button.tsx';
-import { formatCount } from '../ui/format.ts';
 import { sendsOnEnter } from './sends-on-enter.ts';
 
 type Props = { id: string; turn: Turn; later: number; busy: boolean };

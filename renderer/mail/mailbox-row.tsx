@@ -1,8 +1,8 @@
 import { Check, Ellipsis, Mail, RefreshCw, Trash2 } from 'lucide-react';
+import { formatAge, formatCount } from '../../electron/contract/format.ts';
 import type { MailboxView, MailJob } from '../../electron/contract/mail.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button } from '../ui/button.tsx';
-import { formatAge, formatCount } from '../ui/format.ts';
 import type { Action } from '../ui/hooks.ts';
 import { Menu, type MenuItem } from '../ui/menu.tsx';
 import { Badge } from '../ui/status.tsx';

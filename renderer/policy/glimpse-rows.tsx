@@ -1,11 +1,11 @@
 import { useMemo, useState } from 'react';
+import { formatCount } from '../../electron/contract/format.ts';
 import type { QueryResult } from '../../electron/contract/policy-editor.ts';
 import type { Sort } from '../../electron/contract/results.ts';
 import { CellViewer } from '../results/cell-viewer.tsx';
 import { Grid } from '../results/grid.tsx';
 import { previewRows, sortedPreview } from '../results/rows.ts';
 import type { Spot } from '../results/selection.ts';
-import { formatCount } from '../ui/format.ts';
 
 /** One reply as it is. Nothing more can be loaded or exported, since that would run as the window's own tenant. */
 export function GlimpseRows({ result }: { result: QueryResult }) {

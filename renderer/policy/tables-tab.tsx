@@ -1,8 +1,8 @@
 import { EyeOff, Funnel, Table2 } from 'lucide-react';
 import { useState } from 'react';
+import { formatCount } from '../../electron/contract/format.ts';
 import type { Scope, SourceSchema } from '../../electron/contract/policy-editor.ts';
 import { Button } from '../ui/button.tsx';
-import { formatCount } from '../ui/format.ts';
 import { Empty, Notice } from '../ui/status.tsx';
 import { Visible } from '../ui/visible.tsx';
 import { unmaskedSuggestions } from './looks-sensitive.ts';

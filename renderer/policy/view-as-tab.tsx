@@ -2,6 +2,7 @@ import { EyeOff, Play } from 'lucide-react';
 import { useState } from 'react';
 import type { Glimpse, SourceSchema, TenantRules } from '../../electron/contract/policy-editor.ts';
 import { gatehouse } from '../bridge.ts';
+import { selectAll } from '../schema/select-all.ts';
 import { Button } from '../ui/button.tsx';
 
 import { useLoad } from '../ui/hooks.ts';
@@ -21,7 +22,7 @@ export function ViewAsTab({ name, rules, schema }: Props) {
       {({ tools, tables }) => (
         <>
           {tables.length > 0 ? (
-            <Browser tables={tables} selectAll={(table) => `SELECT * FROM ${quoted(table, schema)}`} look={look} />
+            <Browser tables={tables} dialect={schema.dialect} look={look} />
           ) : (
             <Empty icon={EyeOff} title="This tenant sees no table here" />
           )}
@@ -32,16 +33,10 @@ export function ViewAsTab({ name, rules, schema }: Props) {
   );
 }
 
-function quoted(table: string, { dialect }: SourceSchema): string {
-  const mark = dialect === 'mysql' ? '`' : '"';
-  const parts = dialect === 'postgres' ? table.split('.') : [table];
-  return parts.map((part) => mark + part.replaceAll(mark, mark + mark) + mark).join('.');
-}
+type BrowserProps = { tables: string[]; dialect: SourceSchema['dialect']; look(sql: string): Promise<Glimpse> };
 
-type BrowserProps = { tables: string[]; selectAll(table: string): string; look(sql: string): Promise<Glimpse> };
-
-function Browser({ tables, selectAll, look }: BrowserProps) {
-  const [sql, setSql] = useState(selectAll(tables[0] ?? ''));
+function Browser({ tables, dialect, look }: BrowserProps) {
+  const [sql, setSql] = useState(selectAll(tables[0] ?? '', dialect));
   const [ran, setRan] = useState({ sql });
   const reply = useLoad(async () => ({ ran, ...(await look(ran.sql)) }), [ran]);
   const run = (text: string) => {
@@ -58,8 +53,8 @@ function Browser({ tables, selectAll, look }: BrowserProps) {
               <button
                 type="button"
                 className="grow truncate"
-                aria-current={ran.sql === selectAll(table)}
-                onClick={() => run(selectAll(table))}
+                aria-current={ran.sql === selectAll(table, dialect)}
+                onClick={() => run(selectAll(table, dialect))}
               >
                 <Visible text={table} />
               </button>

@@ -1,9 +1,9 @@
 import { Copy } from 'lucide-react';
 import { useMemo, useState } from 'react';
+import { formatCount } from '../../electron/contract/format.ts';
 import { Button } from '../ui/button.tsx';
 import { CodeBlock } from '../ui/code-block.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { formatCount } from '../ui/format.ts';
 import { useLoad } from '../ui/hooks.ts';
 import { Notice, Spinner } from '../ui/status.tsx';
 import { Tabs } from '../ui/tabs.tsx';

@@ -1,10 +1,10 @@
 import './results.css';
 import { X } from 'lucide-react';
 import { useState } from 'react';
+import { formatCount } from '../../electron/contract/format.ts';
 import type { ExportState } from '../../electron/contract/results.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button, IconButton } from '../ui/button.tsx';
-import { formatCount } from '../ui/format.ts';
 import { useEvent } from '../ui/hooks.ts';
 import { Notice, Spinner } from '../ui/status.tsx';
 

@@ -1,5 +1,5 @@
+import { formatCount } from '../../electron/contract/format.ts';
 import { Button } from '../ui/button.tsx';
-import { formatCount } from '../ui/format.ts';
 import { Spinner } from '../ui/status.tsx';
 import type { Jobs } from './use-job.ts';
 

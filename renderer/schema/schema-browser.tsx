@@ -1,11 +1,11 @@
 import './schema.css';
 import { Eye, SearchX, Table2 } from 'lucide-react';
 import { useState } from 'react';
+import { formatCount } from '../../electron/contract/format.ts';
 import type { Schema } from '../../electron/contract/schema.ts';
 import { gatehouse } from '../bridge.ts';
 import { ReadingNotes } from '../sheets/reading-notes.tsx';
 import { moveFocus } from '../ui/arrow-keys.ts';
-import { formatCount } from '../ui/format.ts';
 import { useLoad } from '../ui/hooks.ts';
 import { Loading } from '../ui/loading.tsx';
 import { Empty, Notice } from '../ui/status.tsx';

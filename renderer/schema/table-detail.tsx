@@ -1,7 +1,7 @@
 import { ArrowRight, KeyRound, Play } from 'lucide-react';
+import { formatCount } from '../../electron/contract/format.ts';
 import type { TableShape } from '../../electron/contract/schema.ts';
 import { Button } from '../ui/button.tsx';
-import { formatCount } from '../ui/format.ts';
 import { Badge } from '../ui/status.tsx';
 
 type Props = {

@@ -1,8 +1,8 @@
 import { Trash2 } from 'lucide-react';
 import type { ShelfItem } from '../../electron/contract/built-in.ts';
+import { formatBytes } from '../../electron/contract/format.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button, IconButton } from '../ui/button.tsx';
-import { formatBytes } from '../ui/format.ts';
 import { useAction } from '../ui/hooks.ts';
 import { Badge, Notice } from '../ui/status.tsx';
 

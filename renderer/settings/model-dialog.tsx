@@ -1,10 +1,10 @@
 import { type SubmitEvent, useId, useState } from 'react';
+import { formatCount } from '../../electron/contract/format.ts';
 import { PROVIDERS, ProviderKind, type SavedModel } from '../../electron/contract/models.ts';
 import { gatehouse } from '../bridge.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field } from '../ui/field.tsx';
-import { formatCount } from '../ui/format.ts';
 import { useAction } from '../ui/hooks.ts';
 import { Notice, Spinner } from '../ui/status.tsx';
 

@@ -1,6 +1,7 @@
 import './sheets.css';
 import { Table2 } from 'lucide-react';
 import { useEffect, useState } from 'react';
+import { formatCount } from '../../electron/contract/format.ts';
 import {
   describePlace,
   type Imported,
@@ -10,7 +11,6 @@ import {
 import { gatehouse } from '../bridge.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { formatCount } from '../ui/format.ts';
 import { Notice } from '../ui/status.tsx';
 import { Question } from './question.tsx';
 import { ReadingNotes } from './reading-notes.tsx';

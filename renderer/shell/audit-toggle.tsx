@@ -1,8 +1,8 @@
 import { Bell, PanelRight } from 'lucide-react';
+import { formatCount } from '../../electron/contract/format.ts';
 import { useLive } from '../audit/use-live.ts';
 import { gatehouse } from '../bridge.ts';
 import { IconButton } from '../ui/button.tsx';
-import { formatCount } from '../ui/format.ts';
 import { Badge } from '../ui/status.tsx';
 
 function Alerts() {

@@ -12,7 +12,7 @@ export type Choice<Topic extends keyof Answers> = {
   preview: { written: Cell; read: Cell }[];
 };
 
-export const shown = (cell: Cell): string =>
+const shown = (cell: Cell): string =>
   String(cell ?? '')
     .slice(0, SHOWN_CHARS)
     .toWellFormed();

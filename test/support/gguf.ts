@@ -10,7 +10,7 @@ const text = (value) => Buffer.concat([u64(Buffer.byteLength(value)), Buffer.fro
 const padding = (length) => Buffer.alloc(-length & (ALIGNMENT - 1));
 
 /** Marks a whole number that must be stored as a float. */
-export const float = (value) => ({ float: value });
+const float = (value) => ({ float: value });
 
 function typed(value) {
   if (typeof value === 'string') return [VALUE.string, text(value)];

@@ -1,5 +1,6 @@
 import type { AuditLine } from '../../contract/audit-lines.ts';
-import { durationOf, statementOf, wordsFor } from '../../contract/audit-words.ts';
+import { statementOf, wordsFor } from '../../contract/audit-words.ts';
+import { formatDuration } from '../../contract/format.ts';
 import { visible } from '../../contract/visible.ts';
 
 /** A made-up name is quoted, so that it cannot pose as the columns after it. */
@@ -9,7 +10,7 @@ const toolOf = (tool: string): string => (/^[\w.-]+$/.test(tool) ? tool : JSON.s
 export function asText(line: AuditLine): string {
   if (line.kind !== 'call') return visible(`${line.time}  (${wordsFor(line).join(')  ')}`);
   const { time, tool, verdict, ms, rule, reason } = line;
-  const duration = ms === null ? '-' : durationOf(ms);
+  const duration = ms === null ? '-' : formatDuration(ms);
   const columns = [time, toolOf(tool).padEnd(14), verdict.toUpperCase().padEnd(7), duration.padStart(7)];
   const why = reason === null ? [] : [`# ${rule === null ? '' : `${rule}: `}${reason}`];
   return visible([...columns, statementOf(line), ...why].join('  ').trimEnd());

@@ -1,6 +1,4 @@
-import { X509Certificate } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { Failure, messageOf } from '../../../servers/kit/problem.ts';
+import { Failure } from '../../../servers/kit/problem.ts';
 
 const SYSLOG_PORTS: Record<string, string> = { 'tcp:': '514', 'tls:': '6514' };
 const FORMS = 'Give https://HOST:8088 for Splunk HEC, or tls://HOST:6514 or tcp://HOST:514 for syslog.';
@@ -21,15 +19,4 @@ export function parseAddress(text: string): string {
   if (url.protocol === 'udp:') throw new Failure(`UDP loses entries without a sign. ${FORMS}`);
   if (url.protocol !== 'https:' && url.protocol !== 'http:') throw new Failure(`That scheme is not known. ${FORMS}`);
   return url.origin + url.pathname.replace(/\/services\/collector.*|\/+$/, '');
-}
-
-/** The certificates in a PEM file, and nothing else of it: a private key may stand beside them. */
-export function readAuthority(path: string): string {
-  try {
-    const blocks = readFileSync(path, 'utf8').match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g);
-    if (blocks) return blocks.map((block) => new X509Certificate(block).toString()).join('');
-  } catch (error) {
-    throw new Failure(`The CA file cannot be read: ${messageOf(error)}`);
-  }
-  throw new Failure(`${path} holds no certificate in PEM form.`);
 }

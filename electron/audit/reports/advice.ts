@@ -1,5 +1,4 @@
-import type { TableShape } from '../../../servers/kit/protocol/catalog.ts';
-import type { Dialect } from '../../sources/source.ts';
+import type { Dialect, TableShape } from '../../../servers/kit/protocol/catalog.ts';
 import { type SqlToken, sqlTokens } from './sql-tokens.ts';
 
 const MOST_COLUMNS = 3;

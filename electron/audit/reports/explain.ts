@@ -1,5 +1,5 @@
+import type { Dialect } from '../../../servers/kit/protocol/catalog.ts';
 import type { QueryResult } from '../../../servers/kit/protocol/rows.ts';
-import type { Dialect } from '../../sources/source.ts';
 
 /** A plan as text, and the tables or aliases that it reads whole. */
 export type Reading = { lines: string[]; scanned: string[] };

@@ -1,4 +1,5 @@
 import type { AuditFilter, AuditLine } from '../../contract/audit-lines.ts';
+import { isFiltered } from '../../contract/audit-lines.ts';
 import { matcher } from '../filter.ts';
 import { pacer } from '../pace.ts';
 import { queryFor } from './grams.ts';
@@ -11,8 +12,6 @@ const MOST_SHAPES_ASKED = 40;
 
 export type Find = { filter: AuditFilter; after?: number; before?: number; limit: number; signal?: AbortSignal };
 
-export const isUnfiltered = (filter: AuditFilter): boolean => Object.values(filter).every((part) => part === undefined);
-
 /** The newest lines that match and lie between two entries, newest first, each as `pick` makes it. */
 export async function findLines<T>(index: RecordIndex, find: Find, pick: (line: AuditLine) => T): Promise<T[]> {
   const { filter, after = 0, before = Number.MAX_SAFE_INTEGER, limit, signal } = find;
@@ -20,8 +19,8 @@ export async function findLines<T>(index: RecordIndex, find: Find, pick: (line: 
   const pace = pacer(signal);
   const found: T[] = [];
   // The plain list owes nothing to the index, so it opens at once and shows all that the record holds.
-  if (!isUnfiltered(filter)) await index.catchUp();
-  for (const batch of isUnfiltered(filter) ? everyStart(index, before) : candidates(index, filter, after, before)) {
+  if (isFiltered(filter)) await index.catchUp();
+  for (const batch of isFiltered(filter) ? candidates(index, filter, after, before) : everyStart(index, before)) {
     for (const seq of batch) {
       if (seq <= after) return found;
       const line = index.reader.line(seq);

@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { Failure, messageOf } from '../../../servers/kit/problem.ts';
+import { existsSync } from 'node:fs';
+import { messageOf } from '../../../servers/kit/problem.ts';
 import type { Policy } from '../../contract/policy.ts';
 import type { Host } from '../../host/host.ts';
 import { describeChange } from '../changes.ts';
-import { livePolicy, parsePolicy, readPolicy } from '../policy-file.ts';
+import { livePolicy, parsePolicy, readPolicy, writePolicy } from '../policy-file.ts';
 import { checkEdit } from './check-edit.ts';
 import type { Seat } from './seat.ts';
 
@@ -18,21 +17,6 @@ export type SeatedPolicy = {
   /** Hears of each edit made here. */
   onEdit(listener: () => void): void;
 };
-
-export function writePolicy(path: string, policy: Policy): void {
-  const real = existsSync(path) ? realpathSync(path) : path;
-  const draft = `${real}.${randomUUID()}`;
-  // It can hold a database's password.
-  const mode = statSync(real, { throwIfNoEntry: false })?.mode ?? 0o600;
-  try {
-    writeFileSync(draft, `${JSON.stringify(policy, null, 2)}\n`, { mode, flush: true });
-    renameSync(draft, real);
-  } catch (error) {
-    throw new Failure(`${path} cannot be written: ${messageOf(error)}`);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
 
 export function seatedPolicy(host: Host, { tenant, policyPath: path, root, home }: Seat): SeatedPolicy {
   if (!existsSync(path)) writePolicy(path, {});

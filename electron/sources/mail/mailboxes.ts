@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../../servers/kit/problem.ts';
 import { addressIn, Mailbox } from '../../contract/mail-account.ts';
 import { visible } from '../../contract/visible.ts';
+import { replaceFile } from '../../store/replace-file.ts';
 import { removeScratch } from '../../supervisor/scratch.ts';
 
 export function ownerOf(text: string): string {
@@ -48,9 +49,7 @@ export const listMailboxes = (home: string): Mailbox[] =>
 
 export function labelMailbox(home: string, change: Partial<Mailbox> & { owner: string }): void {
   const label = labelIn(placeOf(home, change.owner));
-  const draft = `${label}.${randomUUID()}`;
-  writeFileSync(draft, JSON.stringify({ ...findMailbox(home, change.owner), ...change }), { mode: 0o600 });
-  renameSync(draft, label);
+  replaceFile(label, JSON.stringify({ ...findMailbox(home, change.owner), ...change }));
 }
 
 export const removeMailbox = (home: string, owner: string): void => removeScratch(placeOf(home, owner));

@@ -1,10 +1,8 @@
 import type { ServerSpec } from '../../../servers/kit/protocol/connection.ts';
 import type { SourceSet } from '../../host/open-sources.ts';
 import type { Secrets } from '../../store/secrets.ts';
-import type { DatabaseSpec } from '../database-spec.ts';
+import { isServer } from '../database-spec.ts';
 import { urlOf } from './url.ts';
-
-export const isServer = (spec: DatabaseSpec): spec is ServerSpec => 'connection' in spec;
 
 export const withPassword = (spec: ServerSpec, password: string): ServerSpec => ({
   ...spec,

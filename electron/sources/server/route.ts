@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { Failure } from '../../../servers/kit/problem.ts';
 import { CONNECTION_LOST, type ServerConfig, type ServerSpec } from '../../../servers/kit/protocol/connection.ts';
+import { readAuthority } from '../../store/read-authority.ts';
 import type { Plan } from '../../supervisor/child.ts';
 import { openRelay, type Relay } from '../../supervisor/relay.ts';
 import { relayTarget, tlsMode, unreachable } from './address.ts';
@@ -19,17 +19,6 @@ export type Route = {
 };
 
 export const newMark = (): string => `gatehouse_${randomBytes(12).toString('hex')}`;
-
-function readAuthority(path: string): string {
-  let text: string;
-  try {
-    text = readFileSync(path, 'utf8');
-  } catch {
-    throw new Failure(`The CA file ${path} cannot be read. Check its path.`);
-  }
-  if (!text.includes('-----BEGIN CERTIFICATE-----')) throw new Failure(`${path} holds no certificate in PEM form.`);
-  return text;
-}
 
 export function route(spec: ServerSpec): Route {
   const { engine, connection } = spec;

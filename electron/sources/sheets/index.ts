@@ -1,3 +1,3 @@
-export { type ImportOptions, importSheets } from './import-sheets.ts';
+export { importSheets } from './import-sheets.ts';
 export { isSheet } from './originals.ts';
 export { sheetsSource } from './sheets-source.ts';

@@ -1,4 +1,4 @@
-import { wordSet } from './lexer.ts';
+import { wordSet } from '../word-set.ts';
 
 /** Keywords and types that a bracket may follow. */
 const SYNTAX = `

@@ -1,5 +1,6 @@
 import type { Powers } from '../server/account-wall.ts';
-import { lex, type Token, wordSet } from './lexer.ts';
+import { wordSet } from '../word-set.ts';
+import { lex, type Token } from './lexer.ts';
 import { syntax } from './tree.ts';
 
 const HARMLESS = wordSet('usage select show_view show_databases');

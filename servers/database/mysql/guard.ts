@@ -1,7 +1,8 @@
 import { cutChars } from '../fit.ts';
 import { refuse } from '../guard.ts';
+import { wordSet } from '../word-set.ts';
 import { PURE_FUNCTIONS, UNSCOPED_FUNCTIONS } from './functions.ts';
-import { loosely, lowerAscii, type Token, wordSet } from './lexer.ts';
+import { loosely, lowerAscii, type Token } from './lexer.ts';
 import { parse, type Uses, withClause } from './parser.ts';
 import { dottedName, type Item, isGroup, reads, syntax, type Tree, tree } from './tree.ts';
 

@@ -70,5 +70,3 @@ export const quoteName = (name: string): string => `\`${name.replaceAll('`', '``
 
 /** No character of the text can end this literal. */
 export const literal = (text: string): string => `_utf8mb4 x'${Buffer.from(text).toString('hex')}'`;
-
-export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));

@@ -7,7 +7,7 @@ const MAX_MESSAGE_CHARS = 500;
 const CANCELLED = '57014';
 
 /** The server says this as it ends a session: at a shutdown, or at an administrator's word. */
-export const endsSession = ({ code = '' }: pg.DatabaseError): boolean => /^(57P0[1235]|25P0[34])$/.test(code);
+const endsSession = ({ code = '' }: pg.DatabaseError): boolean => /^(57P0[1235]|25P0[34])$/.test(code);
 
 /** The server's own words let a model repair its SQL. They can quote a value of any size. */
 export function toFailure(error: unknown, connected: boolean): unknown {

@@ -1,10 +1,11 @@
 import { refuse } from '../guard.ts';
+import { wordSet } from '../word-set.ts';
 import { PLAIN_SETTING } from './check-names.ts';
 import { ONLY_READS, parseStatement, type Statement } from './parse.ts';
 import { bodyOf, type Kind, type Visit, walk } from './walk.ts';
 
 /** All that a read is made of. A kind that a later parser adds is refused until it is listed. */
-const READ_KINDS: ReadonlySet<string> = new Set(
+const READ_KINDS = wordSet(
   `SelectStmt ExplainStmt DefElem CommonTableExpr ResTarget SortBy WindowDef GroupingSet GroupingFunc
    RangeVar RangeSubselect RangeFunction RangeTableSample RangeTableFunc RangeTableFuncCol JoinExpr ColumnDef
    ColumnRef A_Star A_Const A_Expr A_Indirection A_Indices A_ArrayExpr RowExpr BoolExpr NullTest BooleanTest SubLink
@@ -12,7 +13,7 @@ const READ_KINDS: ReadonlySet<string> = new Set(
    List String Integer Float Boolean XmlExpr XmlSerialize
    JsonObjectConstructor JsonArrayConstructor JsonArrayQueryConstructor JsonObjectAgg JsonArrayAgg JsonKeyValue
    JsonValueExpr JsonIsPredicate JsonFuncExpr JsonArgument JsonParseExpr JsonScalarExpr JsonSerializeExpr
-   JsonTable JsonTableColumn`.split(/\s+/),
+   JsonTable JsonTableColumn`,
 );
 
 const ADVICE: Partial<Record<Kind, string>> = {

@@ -81,6 +81,6 @@ function spelled(wanted: string, names: string[], what: string): string {
   return name ?? broken(`names ${what}, which the database does not have`);
 }
 
-function broken(fault: string): never {
+export function broken(fault: string): never {
   throw new Failure(`The policy ${fault}. This source stays closed until the policy is corrected.`);
 }

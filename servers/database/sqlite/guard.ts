@@ -1,28 +1,29 @@
 import { cutChars } from '../fit.ts';
 import { refuse } from '../guard.ts';
-import { lex, set, syntax, type Token } from './lexer.ts';
+import { wordSet } from '../word-set.ts';
+import { lex, syntax, type Token } from './lexer.ts';
 import { type Use, uses } from './uses.ts';
 
 /** Their argument names what to describe. */
-const SCHEMA_PRAGMAS = set(
+const SCHEMA_PRAGMAS = wordSet(
   'table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list foreign_key_check integrity_check quick_check',
 );
 /** These read while they have no argument, and most would set with one. */
-const VALUE_PRAGMAS = set(
+const VALUE_PRAGMAS = wordSet(
   'user_version application_id schema_version encoding page_count page_size freelist_count foreign_keys collation_list function_list',
 );
 
 /** They load code, write, or handle pointers. The last four come with SQLite's shell, and models ask for them. */
-const FUNCTIONS = set(
+const FUNCTIONS = wordSet(
   'load_extension fts3_tokenizer fts5 optimize sqlite_log geopoly_debug readfile writefile edit eval',
 );
 /** They show raw pages, the process or the disk. */
-const INTERNAL_TABLES = set(
+const INTERNAL_TABLES = wordSet(
   'dbstat sqlite_dbpage sqlite_dbdata sqlite_stmt sqlite_memstat bytecode tables_used fsdir zipfile',
 );
 
 /** Only for the wording of a refusal. */
-const OTHER_STATEMENTS = set(
+const OTHER_STATEMENTS = wordSet(
   'alter analyze attach begin commit create delete detach drop end insert reindex release replace rollback savepoint truncate update vacuum',
 );
 

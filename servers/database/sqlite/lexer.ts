@@ -41,8 +41,6 @@ export function lex(sql: string): Token[] {
   return tokens;
 }
 
-export const set = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
-
 export const quoteName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 /** A token's value where it can be syntax. A string or a quoted name never is. */

@@ -1,5 +1,6 @@
 import { checkNesting } from '../guard.ts';
-import { set, syntax, type Token } from './lexer.ts';
+import { wordSet } from '../word-set.ts';
+import { syntax, type Token } from './lexer.ts';
 
 /** A name in the place of a table. SQLite takes even a string for one. */
 export type TableUse = {
@@ -16,7 +17,7 @@ export type TableUse = {
 export type Use = TableUse | { as: 'function'; name: string };
 
 /** All reserved, so none can be an alias. */
-const ENDS_FROM = set('where group having order limit union intersect except select values');
+const ENDS_FROM = wordSet('where group having order limit union intersect except select values');
 
 /** Whether this token starts another clause. WINDOW can also be a name. */
 export const startsClause = (tokens: Token[], at: number): boolean =>

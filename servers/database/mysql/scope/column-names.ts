@@ -1,5 +1,6 @@
+import { wordSet } from '../../word-set.ts';
 import type { Reading } from '../guard.ts';
-import { quoteName, wordSet } from '../lexer.ts';
+import { quoteName } from '../lexer.ts';
 import { endsClause } from '../parser.ts';
 import { type Item, isGroup, syntax } from '../tree.ts';
 

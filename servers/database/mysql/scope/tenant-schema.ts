@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Scope } from '../../../kit/protocol/scope.ts';
 import { type Access, isRestricted, rankable, resolveScope } from '../../scope/access.ts';
-import { loosely, quoteName, wordSet } from '../lexer.ts';
+import { wordSet } from '../../word-set.ts';
+import { loosely, quoteName } from '../lexer.ts';
 import type { Link } from '../link.ts';
 import { inTables, Text, tableKinds } from '../schema.ts';
 import type { Connected } from '../session.ts';

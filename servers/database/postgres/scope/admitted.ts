@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type pg from 'pg';
-import { Failure } from '../../../kit/problem.ts';
 import type { Scope } from '../../../kit/protocol/scope.ts';
 import { quoted } from '../../rows-text.ts';
-import { type Access, isRestricted, resolveScope } from '../../scope/access.ts';
+import { type Access, broken, isRestricted, resolveScope } from '../../scope/access.ts';
 import { type Relation, shapesOf } from '../schema.ts';
 
 /** A generated column depends on its inputs itself before version 15, and through its default from then on. */
@@ -27,12 +26,8 @@ function byListedNames(scope: Scope, relations: Relation[]): Scope {
   const listed = new Map(relations.map(({ schema, table, name }) => [`${schema}.${table}`, name]));
   const entries = Object.entries(scope).map(([key, entry]) => [listed.get(key) ?? key, entry] as const);
   const renamed = Object.fromEntries(entries);
-  if (Object.keys(renamed).length < entries.length) closed('names a table both with and without its schema');
+  if (Object.keys(renamed).length < entries.length) broken('names a table both with and without its schema');
   return renamed;
-}
-
-function closed(fault: string): never {
-  throw new Failure(`The policy ${fault}. This source stays closed until the policy is corrected.`);
 }
 
 /** The relations that exist for the tenant. `*` admits none that could show rows past another table's rule. */
@@ -62,7 +57,7 @@ export async function admitted(client: pg.Client, relations: Relation[], written
     const [ruled = '', kin = ''] = [nameOf.get(root), nameOf.get(oid)];
     if (!isNamed(kin)) access.delete(kin);
     else if (!isDeepStrictEqual(access.get(kin), access.get(ruled)))
-      closed(`gives ${quoted(ruled)} and ${quoted(kin)}, which have rows in common, different rules`);
+      broken(`gives ${quoted(ruled)} and ${quoted(kin)}, which have rows in common, different rules`);
   }
   return access;
 }

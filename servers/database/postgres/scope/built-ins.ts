@@ -1,11 +1,11 @@
-const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+import { wordSet } from '../../word-set.ts';
 
 const JSON_AND_JSONB = `
   agg agg_strict array_elements array_elements_text array_length build_array build_object each each_text extract_path
   extract_path_text object object_agg object_keys populate_record populate_recordset strip_nulls to_record to_recordset typeof`;
 
 /** The built-in functions that a tenant may call. None reads a table or a catalog, or takes or gives a reg* type. */
-export const FUNCTIONS = words(`
+export const FUNCTIONS = wordSet(`
   count sum avg min max any_value array_agg string_agg bool_and bool_or every bit_and bit_or bit_xor range_agg xmlagg
   stddev stddev_pop stddev_samp variance var_pop var_samp corr covar_pop covar_samp mode percentile_cont percentile_disc
   regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy
@@ -41,7 +41,7 @@ export const FUNCTIONS = words(`
   current_schema current_database version pg_size_pretty`);
 
 /** The built-in types that a tenant may name. A reg* type or a table's row type would tell what exists. */
-export const TYPES = words(`
+export const TYPES = wordSet(`
   bool int2 int4 int8 numeric float4 float8 money text varchar bpchar char name bytea bit varbit uuid json jsonb jsonpath
   xml date time timetz timestamp timestamptz interval inet cidr macaddr macaddr8 tsvector tsquery
   point line lseg box path polygon circle int4range int8range numrange daterange tsrange tstzrange

@@ -1,12 +1,13 @@
-import { set, syntax, type Token } from '../lexer.ts';
+import { wordSet } from '../../word-set.ts';
+import { syntax, type Token } from '../lexer.ts';
 
 /** What may stand before a bracket. `sum` can overflow, but in a lone SELECT it sees only rows that passed the filter. */
-const BEFORE_BRACKET = set(`
+const BEFORE_BRACKET = wordSet(`
   select distinct where on using by having and or not in is between case when then else cast filter
   count sum total avg min max coalesce ifnull nullif iif round length lower upper substr date datetime typeof
 `);
 /** A second SELECT could fail for one row and not for another, and so can these operators. */
-const MAY_FAIL = set('select values with like glob regexp match over |');
+const MAY_FAIL = wordSet('select values with like glob regexp match over |');
 
 /**
  * Whether no part of a SELECT can raise an error that depends on a row. Then it tells nothing of a hidden row even if

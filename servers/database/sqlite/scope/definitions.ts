@@ -1,7 +1,8 @@
-import { fold, lex, set, syntax, type Token } from '../lexer.ts';
+import { wordSet } from '../../word-set.ts';
+import { fold, lex, syntax, type Token } from '../lexer.ts';
 
 /** These keep their own data. Others, such as `fts5vocab` and `dbstat`, read what belongs to another table. */
-const SELF_CONTAINED = set('fts3 fts4 fts5 rtree rtree_i32 geopoly');
+const SELF_CONTAINED = wordSet('fts3 fts4 fts5 rtree rtree_i32 geopoly');
 
 /** The items of the first list in brackets. */
 function bracketed(tokens: Token[]): Token[][] {

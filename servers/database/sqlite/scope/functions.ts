@@ -1,7 +1,7 @@
-import { set } from '../lexer.ts';
+import { wordSet } from '../../word-set.ts';
 
 /** The functions that a tenant may call. None reads a table by name or tells of the connection. */
-export const LISTED_FUNCTIONS = set(`
+export const LISTED_FUNCTIONS = wordSet(`
   abs char coalesce concat concat_ws format glob hex if ifnull iif instr length like likelihood likely lower ltrim nullif
   octet_length printf quote random randomblob replace round rtrim sign soundex sqlite_version substr substring trim
   typeof unhex unicode unistr unistr_quote unlikely upper zeroblob
@@ -17,4 +17,4 @@ export const LISTED_FUNCTIONS = set(`
   bm25 highlight match matchinfo offsets snippet
 `);
 
-export const TABLE_FUNCTIONS = set('json_each json_tree jsonb_each jsonb_tree');
+export const TABLE_FUNCTIONS = wordSet('json_each json_tree jsonb_each jsonb_tree');

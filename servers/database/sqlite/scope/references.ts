@@ -1,7 +1,8 @@
 import { Failure, Refusal } from '../../../kit/problem.ts';
 import { isRestricted } from '../../scope/access.ts';
 import { noSuchTable, refuseFunction, refuseInScope, refuseView } from '../../scope/replies.ts';
-import { fold, lex, set, syntax, type Token } from '../lexer.ts';
+import { wordSet } from '../../word-set.ts';
+import { fold, lex, syntax, type Token } from '../lexer.ts';
 import { startsClause, type TableUse, uses } from '../uses.ts';
 import { tablesBehind, viewBody } from './definitions.ts';
 import { LISTED_FUNCTIONS, TABLE_FUNCTIONS } from './functions.ts';
@@ -36,7 +37,7 @@ export type Names = {
   isTable(name: string): boolean;
 };
 
-const NO_ALIAS = set('natural left right full inner cross outer join on using indexed not');
+const NO_ALIAS = wordSet('natural left right full inner cross outer join on using indexed not');
 
 /** Finds all that a SELECT reads, through its views too, and throws for what is not the tenant's to read. */
 export function resolveSelect(sql: string, names: Names, views: Table[] = []): Select {

@@ -29,7 +29,7 @@ export const drillCommand = (): Command =>
     .option('--json', 'the report as JSON')
     .action(async ({ json }: { json?: boolean }) => {
       const stop = new AbortController();
-      for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
       const report = await runDrill({ signal: stop.signal });
       console.log(json ? JSON.stringify(report) : reportText(report));
       if (!passed(report)) process.exitCode = EXIT.failed;

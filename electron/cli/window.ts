@@ -6,9 +6,11 @@ import { dataFolder } from '../store/home.ts';
 import { runWindow } from '../supervisor/window.ts';
 import { UsageError } from './exit.ts';
 
+/** An installed copy may have no npx, and outside a checkout npx would fetch whichever package has this name. */
+const COMMAND = process.env.npm_package_name === 'gatehouse' ? 'npx gatehouse' : 'gatehouse';
 const NO_DISPLAY = `There is no display, so the window cannot open. This works without one:
 
-  npx gatehouse ask --demo "/sql SELECT * FROM spare_part LIMIT 5"`;
+  ${COMMAND} ask --demo "/sql SELECT * FROM spare_part LIMIT 5"`;
 
 export async function openWindow(files: string[], options: { policy?: string; tenant?: string }): Promise<void> {
   const missing = files.find((file) => !existsSync(file));

@@ -23,6 +23,14 @@ test('/sql works with no model and no display', async () => {
   expect(recorded(home, 'attempt')).toMatchObject([{ caller: 'user', tool: 'run_query' }]);
 });
 
+test.runIf(process.platform === 'linux').each([
+  [{}, 'gatehouse'],
+  [{ npm_package_name: 'gatehouse' }, 'npx gatehouse'],
+])('with no display and %j, the window’s error suggests %s ask', async (env, command) => {
+  const { code, stderr } = await gatehouse([], { home: scratch(), env });
+  expect([code, stderr.split('\n')[2]]).toEqual([1, expect.stringMatching(`^  ${command} ask --demo`)]);
+});
+
 test.each([
   [['/sql DROP TABLE spare_usage'], 3, /Refused/],
   [['/sql SELECT nope'], 1, /no such column: nope/],

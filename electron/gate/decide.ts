@@ -52,16 +52,19 @@ export async function decide(post: Gatepost, request: Request, trail: Trail): Pr
 
   if (routed && isFolders(routed.source)) trace(routed.source.pathsOutside(routed));
   const invalid = 'refusal' in found ? [{ rule: found.refusal.rule, ...deny(found.refusal.message) }] : [];
-  weigh([...consult(rulebook.session, facts), ...invalid]);
+  const earlyDoubt = weigh([...consult(rulebook.session, facts), ...invalid]);
   if ('refusal' in found) throw found.refusal;
-  if ('host' in found) return found;
+  if ('host' in found) {
+    if (earlyDoubt) throw new Refusal(earlyDoubt.rule, earlyDoubt.reason);
+    return found;
+  }
   const { call } = found;
 
   const risky = TOOLS[call.tool].tier === 'risky';
   if (risky && 'path' in call.args) trace([call.args.path ?? '']);
   const preview = risky && isFolders(call.source) ? await call.source.preview(call, request.signal) : undefined;
   if (preview) trace(targetsOf(preview.effect));
-  const doubt = weigh(consult(rulebook.consent, { ...facts, effect: preview?.effect }));
+  const doubt = weigh(consult(rulebook.consent, { ...facts, effect: preview?.effect })) ?? earlyDoubt;
   if (doubt) await obtainApproval(post, request, trail, doubt, { ...facts, call, effect: preview?.effect });
   return { call, terms: facts.terms, marks: facts.marks, approved: preview?.fingerprint };
 }
@@ -91,6 +94,7 @@ async function obtainApproval(
   { rule, reason }: Decision,
   { call, effect, marks }: Case & { call: Routed },
 ): Promise<void> {
+  const subject = subjectOf(call, effect, marks);
   const offers = rulesPermitting(call, effect);
   if (!approver) {
     throw new Refusal(
@@ -98,7 +102,6 @@ async function obtainApproval(
       `${reason} There is nobody to ask here. The user can permit it with this rule under "allow" in the policy file: ${JSON.stringify(offers[0])}`,
     );
   }
-  const subject = subjectOf(call, effect, marks);
   const approval = await clock.pausedFor(
     putQuestion(approver, { session, call: seq, tool: call.tool, subject, origin, offers }, signal),
   );

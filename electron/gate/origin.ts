@@ -12,6 +12,8 @@ const OUTPUT = 'the output of ';
 export function placeOf(call: Routed): string {
   switch (call.tool) {
     case 'read_file':
+    case 'write_file':
+    case 'delete_file':
       return call.args.path;
     case 'list_directory':
       return `${LISTING}${/^\.?\/?$/.test(call.args.path) ? 'the top folder' : call.args.path}`;
@@ -27,7 +29,8 @@ export function placeOf(call: Routed): string {
       return `the mail ${call.args.email_id}`;
     case 'run_query':
       return `rows of ${call.source.name}`;
-    default:
+    case 'list_tables':
+    case 'describe_table':
       return `the schema of ${call.source.name}`;
   }
 }

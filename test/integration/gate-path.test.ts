@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { ask } from '../../electron/gate/rule.ts';
 import { RULEBOOK } from '../../electron/gate/rulebook.ts';
 import { TOOLS } from '../../electron/gate/tools.ts';
 import { specsOfFiles } from '../../electron/sources/database-spec.ts';
@@ -70,6 +71,21 @@ test('a rule that throws denies', async () => {
     rule: 'faulty',
   });
   expect(content('new.txt')).toBeUndefined();
+});
+
+test.each(['session', 'consent'])('a %s rule that asks holds up a call that an allow rule permits', async (list) => {
+  const wary = { name: 'wary', decide: () => ask('Are you sure?') };
+  const rulebook = { ...RULEBOOK, [list]: [...RULEBOOK[list], wary] };
+  const { workspace, content } = office({ policy: WRITE_ALL, wiring: { rulebook } });
+  const write = (approved) =>
+    call(workspace.session({ approver: async () => ({ approved, by: 'user', reason: '' }) }), 'write_file', {
+      path: 'new.txt',
+      content: 'x',
+    });
+  expect(await write(false)).toMatchObject({ verdict: 'deny', rule: 'wary' });
+  expect(content('new.txt')).toBeUndefined();
+  await write(true);
+  expect(content('new.txt')).toBe('x');
 });
 
 test('with several databases a call must name its source', async () => {

@@ -8,5 +8,5 @@ await serve({
   name: 'database',
   config: DatabaseConfig,
   open: async (config) =>
-    config.engine !== 'sqlite' && config.task === 'chores' ? offerChores(config) : offer(await openEngine(config)),
+    'task' in config && config.task === 'chores' ? offerChores(config) : offer(await openEngine(config)),
 });

@@ -130,8 +130,8 @@ test('the catalog has compound and implied keys, and outlasts a broken view', as
       CREATE VIEW old AS SELECT * FROM gone`),
   );
   expect((await source.catalog()).text.split('\n')).toEqual([
-    '"bin list"(b TEXT, a INT, twice INT, PK(a, b))',
-    'item(id INTEGER PK, x, y, (x, y) -> "bin list"(a, b))',
+    '`bin list`(b TEXT, a INT, twice INT, PK(a, b))',
+    'item(id INTEGER PK, x, y, (x, y) -> `bin list`(a, b))',
     'notes(body)',
     'view old() -- "Cannot be read: no such table: main.gone"',
   ]);
@@ -145,8 +145,8 @@ test('names are listed as SQL must spell them, and a view claims no type that it
       CREATE VIEW "a.b" AS SELECT key FROM "order"`),
   );
   expect((await callTool(source, 'list_tables', {})).text.split('\n')).toEqual([
-    'view "a.b"(key)',
-    '"order"("current_date" TEXT, "null", "from", key, "true")',
+    'view `a.b`(key)',
+    '`order`(`current_date` TEXT, `null`, `from`, key, `true`)',
   ]);
 });
 

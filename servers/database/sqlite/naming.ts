@@ -18,7 +18,8 @@ export function sqliteNaming(): Naming {
     }
   }
 
-  const { column } = serverNaming('"', (word) => {
+  // Backticks need no escape in a call's JSON, where a bare double quote would end the SQL.
+  const { column } = serverNaming('`', (word) => {
     if (!known.has(word)) known.set(word, isName(word));
     return !known.get(word);
   });

@@ -1,7 +1,7 @@
 import type { CallOutcome, CallPart } from '../contract/chat.ts';
 import type { BlindAccount, Request, Result } from '../gate/request.ts';
 import type { DatabaseSource } from '../sources/source.ts';
-import { namesNothing, repairHint } from './repair-hint.ts';
+import { mayBeMisnamed, repairHint } from './repair-hint.ts';
 import { callsOf, type LiveTurn, type Scene, type Told } from './turn-record.ts';
 
 export const SCHEMA_TOOLS = ['list_tables', 'describe_table'];
@@ -29,11 +29,11 @@ async function toldOf(
     const result = tool === 'run_query' && verdict === 'pass' ? 'rows' : undefined;
     return { text: told, failed: verdict === 'deny', result, holds };
   }
-  const misnamed = tool === 'run_query' && namesNothing(told);
+  const misnamed = tool === 'run_query' && mayBeMisnamed(told);
   const database = blind || misnamed ? databases.find(({ name }) => name === source) : undefined;
   const catalog = await database?.catalog(signal).catch(() => undefined);
   if (blind && !catalog) return { text: UNREADABLE, failed: true };
-  const hint = misnamed && catalog ? repairHint(told, (args as { sql: string }).sql, catalog.tables) : [];
+  const hint = misnamed && catalog ? repairHint(told, (args as { sql: string }).sql, catalog) : [];
   return { text: [told, ...hint].join('\n'), failed: true, holds };
 }
 

@@ -14,10 +14,24 @@ const MAX_QUERIES = 3;
 const hasFailed = (part: unknown): boolean => (part as Partial<Call>).failed === true;
 const isFailedQuery = (part: unknown): boolean => hasFailed(part) && (part as Call).name === 'run_query';
 
-/** Shown a query that failed, such a model copies it. It does better to start afresh, until it has to give up. */
-function withoutFalseStarts(item: ChatHistoryItem): ChatHistoryItem {
-  if (item.type !== 'model') return item;
-  return { ...item, response: item.response.filter((part, at) => !isFailedQuery(part) || at >= MAX_QUERIES - 1) };
+/** Shown a query that failed, such a model copies it. So it starts afresh with the errors alone, until it must give up. */
+function withoutFalseStarts(history: readonly ChatHistoryItem[]): ChatHistoryItem[] {
+  const isFalseStart = (part: unknown, at: number): boolean => isFailedQuery(part) && at < MAX_QUERIES - 1;
+  return history.map((item, at) => {
+    if (item.type === 'model')
+      return { ...item, response: item.response.filter((part, at) => !isFalseStart(part, at)) };
+    const next = history[at + 1];
+    if (item.type !== 'user' || next?.type !== 'model') return item;
+    const errors = new Set(next.response.filter(isFalseStart).map((call) => (call as Call).result));
+    return errors.size > 0 ? { ...item, text: `${[...errors].join('\n')}\n\n${item.text}` } : item;
+  });
+}
+
+/** Asked to answer from no rows, it makes some up. */
+function whatNext(call: ChatModelFunctionCall): string {
+  if (hasFailed(call)) return 'Now tell me that you could not find the answer, in one plain sentence.';
+  if (/^\(0 rows\)$/m.test(call.result)) return 'Now tell me that the query found nothing, in one plain sentence.';
+  return 'Now answer my question from this result, in one plain sentence.';
 }
 
 const nextTurn = (role: string): SpecialTokensText => new SpecialTokensText(`<|im_end|>\n<|im_start|>${role}\n`);
@@ -27,8 +41,11 @@ const nextTurn = (role: string): SpecialTokensText => new SpecialTokensText(`<|i
  * declines, so its reply to a question is begun for it as a call.
  */
 export class CallFirstFormat extends QwenChatWrapper {
+  /** It answers after one result, so it never gets to a chart. Offered one, it asks for it in place of the query. */
+  static readonly cannotUse = ['show_chart'];
+
   override generateContextState(options: ChatWrapperGenerateContextStateOptions): ChatWrapperGeneratedContextState {
-    const chatHistory = options.chatHistory.map(withoutFalseStarts);
+    const chatHistory = withoutFalseStarts(options.chatHistory);
     const { contextText, stopGenerationTriggers } = super.generateContextState({ ...options, chatHistory });
     const last = chatHistory.at(-1);
     if (last?.type !== 'model' || last.response.length > 0) return { contextText, stopGenerationTriggers };
@@ -42,9 +59,7 @@ export class CallFirstFormat extends QwenChatWrapper {
       calls.map((call) => [
         this.generateFunctionCall(call.name, call.params),
         nextTurn('user'),
-        hasFailed(call)
-          ? `Error:\n${call.result}\n\nNow tell me that you could not find the answer, in one plain sentence.`
-          : `Result:\n${call.result}\n\nNow answer my question from this result, in one plain sentence.`,
+        `${hasFailed(call) ? 'Error' : 'Result'}:\n${call.result}\n\n${whatNext(call)}`,
         nextTurn('assistant'),
       ]),
     );

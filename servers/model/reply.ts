@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
 import type { ChatHistoryItem, ChatModelFunctions, LlamaChat, Token } from 'node-llama-cpp';
 import type { ModelRequest, ReplyPiece } from '../kit/protocol/model.ts';
+import { CallFirstFormat } from './call-first-format.ts';
 import { readToCheckpoints } from './checkpoints.ts';
 import { grammarOf, type Shape, withoutNulls } from './grammar.ts';
 
@@ -19,8 +20,11 @@ export async function* reply(chat: LlamaChat, request: ModelRequest): AsyncGener
   const history: ChatHistoryItem[] =
     soFar.length > 0 ? request.history : [...request.history, { type: 'model', response: [] }];
   const retrying = soFar.slice(-1).some((part) => typeof part !== 'string' && part.failed);
+  const unusable = chat.chatWrapper instanceof CallFirstFormat ? CallFirstFormat.cannotUse : [];
   const functions: ChatModelFunctions = Object.fromEntries(
-    request.tools.map(({ name, description, schema }) => [name, { description, params: grammarOf(schema as Shape) }]),
+    request.tools
+      .filter(({ name }) => !unusable.includes(name))
+      .map(({ name, description, schema }) => [name, { description, params: grammarOf(schema as Shape) }]),
   );
   const tokenize = (chatHistory: ChatHistoryItem[]): Token[] =>
     chat.chatWrapper

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { getLlama, LlamaChat, QwenChatWrapper } from 'node-llama-cpp';
 import { expect, onTestFinished, test } from 'vitest';
+import { CallFirstFormat } from '../../servers/model/call-first-format.ts';
 import { MAX_CHECKPOINTS } from '../../servers/model/checkpoints.ts';
 import { reply } from '../../servers/model/reply.ts';
 import { scratch } from '../support/scratch.ts';
@@ -46,4 +47,29 @@ test("a model of the default's architecture calls a tool, and does not read the 
     read.push(chat.sequence.tokenMeter.usedInputTokens - before);
   }
   expect(read.map((tokens) => tokens > 1000)).toEqual([true, false, false, false]);
+});
+
+test('a model with no tool format sees the error of a failed query but not the query, and is told when to stop', () => {
+  const call = (result, failed) => ({
+    type: 'functionCall',
+    name: 'run_query',
+    params: { sql: 'SELECT typo' },
+    result,
+    failed,
+  });
+  const prompt = (...response) => {
+    const chatHistory = [
+      { type: 'user', text: 'Go' },
+      { type: 'model', response },
+    ];
+    const { contextText, noPrefixTrigger } = new CallFirstFormat().generateContextState({ chatHistory });
+    return { text: contextText.toString(), mustCall: noPrefixTrigger !== undefined };
+  };
+  const failed = call('no such column', true);
+  expect(prompt(failed, failed)).toEqual({
+    text: '<|im_start|>user\nno such column\n\nGo<|im_end|>\n<|im_start|>assistant\n',
+    mustCall: true,
+  });
+  expect(prompt(failed, failed, failed)).toEqual({ text: expect.stringContaining('could not find'), mustCall: false });
+  expect(prompt(call('name\n(0 rows)', false)).text).toContain('found nothing');
 });

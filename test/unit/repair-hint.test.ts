@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
-import { namesNothing, repairHint } from '../../electron/agent/repair-hint.ts';
+import { mayBeMisnamed, repairHint } from '../../electron/agent/repair-hint.ts';
 
 const table = (name, ...columns) => ({ name, columns: columns.map((name) => ({ name })) });
-const tables = [table('sale', 'id', 'shop_id'), table('sale_line', 'qty'), table('shop (old)', 'id', 'City')];
+const tables = [table('sale', 'id', 'Unit Price'), table('sale_line', 'qty'), table('shop (old)', 'City')];
+const [SALE, LINE, SHOP] = ['sale(id, `Unit Price`)', 'sale_line(qty)', '`shop (old)`(City)'];
+const catalog = { tables, text: [SALE, LINE, SHOP].join('\n') };
+const hint = (error, sql) => (mayBeMisnamed(error) ? repairHint(error, sql, catalog) : []);
 
 test.each([
   'SQLite: no such column: s.city',
@@ -11,10 +14,11 @@ test.each([
   'PostgreSQL: column s.city does not exist',
   "MySQL: Unknown column 's.city' in 'field list'",
 ])('after %s the model learns what its table has, and where the column is', (error) => {
-  expect(namesNothing(error)).toBe(true);
-  expect(repairHint(error, 'SELECT s.city FROM Sale s', tables)).toEqual([
-    '"sale" has the columns ["id","shop_id"].',
-    'A column of that name is in ["shop (old)"].',
+  expect(hint(error, 'SELECT s.city, "Unit Price" FROM Sale s')).toEqual([
+    'The query uses:',
+    SALE,
+    'To use that column, join:',
+    SHOP,
   ]);
 });
 
@@ -23,12 +27,14 @@ test.each([
   'PostgreSQL: relation "sales" does not exist',
   "MySQL: Table 'shop.sales' doesn't exist",
 ])('after %s it learns the tables', (error) => {
-  expect(namesNothing(error)).toBe(true);
-  expect(repairHint(error, 'SELECT * FROM sales', tables)).toEqual([
-    'The tables are ["sale","sale_line","shop (old)"].',
-  ]);
+  expect(hint(error, 'SELECT * FROM sales')).toEqual(['The tables are ["sale","sale_line","shop (old)"].']);
 });
 
-test('other errors get no hint', () => {
-  expect(namesNothing('SQLite: near "FORM": syntax error')).toBe(false);
+test('a name that lacks its quotes is shown with them, and other errors get no hint', () => {
+  const sql = 'SELECT sum(unit price) FROM sale';
+  for (const error of ['near "price": syntax error', 'no such column: unit']) {
+    expect(hint(error, sql)).toEqual(['Quote each name as it is quoted here:', SALE]);
+  }
+  expect(hint('near "FORM": syntax error', 'SELECT [Unit Price] FORM sale')).toEqual([]);
+  expect(hint('integer overflow', sql)).toEqual([]);
 });

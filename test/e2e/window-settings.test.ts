@@ -36,8 +36,8 @@ test('first start offers three ways to a model, and tables and /sql work before 
   await page.getByRole('list', { name: 'Tables of demo' }).getByRole('button', { name: 'supplier' }).dblclick();
   await w.card('run_query').getByText('6 rows').waitFor();
   expect(await page.evaluate(() => window.gatehouse.conversations.list())).toHaveLength(1);
-  await w.send('/sql SELECT 6 * 7');
-  await page.getByRole('gridcell', { name: '42' }).waitFor();
+  await w.send('/sql SELECT 6 * 7007007');
+  await page.getByRole('gridcell', { name: '42042042' }).waitFor();
   await w.send('Hello?');
   await page.getByText('No model is set up yet').waitFor();
 });

@@ -1,4 +1,4 @@
-import { dialog, Notification } from 'electron';
+import { Notification } from 'electron';
 import { Failure, messageOf } from '../../servers/kit/problem.ts';
 import { exportLines } from '../audit/export/export-lines.ts';
 import { queryReport } from '../audit/reports/queries.ts';
@@ -8,10 +8,12 @@ import { openReview } from '../audit/review.ts';
 import type { auditContract, Brief } from '../contract/audit.ts';
 import { saveWhole } from '../results/save-whole.ts';
 import type { Feature } from './desk.ts';
+import { askWhereToSave } from './save-dialog.ts';
 
 const EXTENSIONS = { text: 'txt', jsonl: 'jsonl', csv: 'csv', ocsf: 'ocsf.jsonl', cef: 'cef' };
 
-export const auditFeature: Feature<typeof auditContract> = ({ host, workspace, window, onClose }, emit) => {
+export const auditFeature: Feature<typeof auditContract> = (desk, emit) => {
+  const { host, workspace, window, onClose } = desk;
   // A notification may be read as markup, and shown on a locked screen, so it holds nothing that a model wrote.
   function notify({ seq }: Brief): void {
     if (window.isDestroyed() || window.isFocused()) return;
@@ -28,14 +30,14 @@ export const auditFeature: Feature<typeof auditContract> = ({ host, workspace, w
   const { index } = review;
 
   async function save(name: string, content: () => AsyncIterable<string>): Promise<void> {
-    const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath: name });
-    if (canceled) return;
+    const path = await askWhereToSave(desk, name);
+    if (path === undefined) return;
     async function* marked(): AsyncGenerator<string> {
       // Without this mark Excel does not read a file as UTF-8.
       if (name.endsWith('.csv')) yield '\ufeff';
       yield* content();
     }
-    await saveWhole(host.supervisor, filePath, marked()).catch((error) => {
+    await saveWhole(host.supervisor, path, marked()).catch((error) => {
       throw new Failure(`The export cannot be saved: ${messageOf(error)}`);
     });
   }

@@ -10,10 +10,12 @@ import { widenings } from '../policy/editor/widening.ts';
 import { readPolicy, writePolicy } from '../policy/policy-file.ts';
 import type { Feature } from './desk.ts';
 import { confirm } from './native-dialogs.ts';
+import { askWhereToSave } from './save-dialog.ts';
 
 const FILTERS = [{ name: 'Policy', extensions: ['json'] }];
 
-export const policyFeature: Feature<typeof policyContract> = ({ host, policy, granted, window }, emit) => {
+export const policyFeature: Feature<typeof policyContract> = (desk, emit) => {
+  const { host, policy, granted, window } = desk;
   const editor = policyEditor(host, policy, granted.of);
   const isLocal = policy.tenant === LOCAL_TENANT;
   policy.onEdit(emit.onChanged);
@@ -61,10 +63,10 @@ export const policyFeature: Feature<typeof policyContract> = ({ host, policy, gr
 
     async exportFile() {
       requireLocal();
-      const { filePath } = await dialog.showSaveDialog(window, { filters: FILTERS, defaultPath: 'policy.json' });
-      if (!filePath) return undefined;
-      writePolicy(filePath, portable(policy.current(), policy.path));
-      return basename(filePath);
+      const path = await askWhereToSave(desk, 'policy.json', FILTERS);
+      if (path === undefined) return undefined;
+      writePolicy(path, portable(policy.current(), policy.path));
+      return basename(path);
     },
   };
 };

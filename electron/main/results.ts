@@ -1,19 +1,19 @@
 import { basename } from 'node:path';
-import { clipboard, dialog } from 'electron';
+import { clipboard } from 'electron';
 import type { resultsContract } from '../contract/results.ts';
-import { isDatabase } from '../gate/toolbox.ts';
 import { explainDisk } from '../results/explain-disk.ts';
 import { exportResult } from '../results/export-result.ts';
 import { heldResults } from '../results/held-results.ts';
 import type { Job } from '../results/job.ts';
-import { requireUnused } from '../results/require-unused.ts';
 import { saveWhole } from '../results/save-whole.ts';
 import type { Feature } from './desk.ts';
 import { explain } from './door.ts';
+import { askWhereToSave } from './save-dialog.ts';
 
 const PROGRESS_MS = 100;
 
-export const resultsFeature: Feature<typeof resultsContract> = ({ host, workspace, chat, window, onClose }, emit) => {
+export const resultsFeature: Feature<typeof resultsContract> = (desk, emit) => {
+  const { host, chat, window, onClose } = desk;
   const held = heldResults(host.supervisor);
   const running = new Map<string, { cancel: AbortController; done: Promise<unknown> }>();
 
@@ -45,24 +45,15 @@ export const resultsFeature: Feature<typeof resultsContract> = ({ host, workspac
   // A page that is loaded again knows nothing of what the last one held.
   window.webContents.on('did-navigate', dropAll);
 
-  async function askWhere(name: string, extension: string): Promise<string | undefined> {
+  function askWhere(name: string, extension: string): Promise<string | undefined> {
     const stem = name
       .replace(/[^\p{L}\p{N} _-]+/gu, ' ')
       .trim()
       .slice(0, 60);
-    const { canceled, filePath } = await dialog.showSaveDialog(window, {
-      defaultPath: `${stem || 'result'}.${extension}`,
-      filters: [{ name: extension.toUpperCase(), extensions: [extension] }],
-      properties: ['showOverwriteConfirmation', 'createDirectory'],
-    });
-    return canceled ? undefined : filePath;
+    return askWhereToSave(desk, `${stem || 'result'}.${extension}`, [
+      { name: extension.toUpperCase(), extensions: [extension] },
+    ]);
   }
-
-  const sourceFiles = (): string[] =>
-    workspace
-      .sources()
-      .filter(isDatabase)
-      .flatMap(({ files }) => files);
 
   return {
     load: ({ job, query, limit }) =>
@@ -73,10 +64,8 @@ export const resultsFeature: Feature<typeof resultsContract> = ({ host, workspac
       if (path === undefined) return;
       const about = { job, name: basename(path), rows: 0 };
       const onRows = (rows: number): void => emit.onExport({ ...about, rows, state: 'running' });
-      const write = async (work: Job): Promise<number> => {
-        await requireUnused(path, sourceFiles());
-        return exportResult(host.supervisor, chat.session(query.conversation), { ...query, format, path, sort }, work);
-      };
+      const write = (work: Job): Promise<number> =>
+        exportResult(host.supervisor, chat.session(query.conversation), { ...query, format, path, sort }, work);
       onRows(0);
       await start(job, write, onRows).then(
         (rows) =>
@@ -94,7 +83,6 @@ export const resultsFeature: Feature<typeof resultsContract> = ({ host, workspac
     async savePng({ title, png }) {
       const path = await askWhere(title, 'png');
       if (path === undefined) return;
-      await requireUnused(path, sourceFiles());
       await saveWhole(host.supervisor, path, [png]).catch(explainDisk);
     },
   };

@@ -7,10 +7,10 @@ const identity = (path: string): Promise<string | undefined> =>
     () => undefined,
   );
 
-/** A result saved over the spreadsheet or database that it came from would destroy the rest of that file. */
-export async function requireUnused(path: string, sourceFiles: string[]): Promise<void> {
-  const [target, ...used] = await Promise.all([path, ...sourceFiles].map(identity));
+/** An export saved over the file that it came from would destroy the rest of that file. */
+export async function requireUnused(path: string, inUse: string[]): Promise<void> {
+  const [target, ...used] = await Promise.all([path, ...inUse].map(identity));
   if (target !== undefined && used.includes(target)) {
-    throw new Failure('That file is open as a source, and Gatehouse never changes one. Choose another name.');
+    throw new Failure('That file is open as a source or is one of Gatehouse’s own. Choose another name.');
   }
 }

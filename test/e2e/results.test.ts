@@ -124,11 +124,29 @@ test('edited SQL runs through the gate as a new call', async () => {
   await expect.poll(() => cells(cards().nth(2), 1)).toEqual(['12000']);
 });
 
+test('no export is saved over a source or the record', async () => {
+  await run('SELECT 1');
+  const before = readFileSync(at('sales.sqlite'));
+  for (const name of ['sales.sqlite', 'home/audit.db']) {
+    await w.pickInSaveDialog(at(name));
+    const refusals = await page.evaluate(async () => {
+      const { audit, conversations, policy } = window.gatehouse;
+      const [{ id }] = await conversations.list();
+      const tries = [audit.export({ format: 'csv', filter: {} }), conversations.export(id), policy.exportFile()];
+      return (await Promise.allSettled(tries)).map(({ reason }) => reason?.message);
+    });
+    expect(refusals).toEqual(Array(3).fill(expect.stringContaining('Choose another name')));
+  }
+  expect(readFileSync(at('sales.sqlite')).equals(before)).toBe(true);
+});
+
 test('an export spares its source, and can be followed and cancelled from another conversation', async () => {
   const card = await run(ENDLESS);
   await exportAs(card, 'JSON', at('sales.sqlite'));
   expect(await page.getByRole('alert').textContent()).toMatch(/open as a source/);
   await button(page.getByRole('alert'), 'Dismiss').click();
+  await expect.poll(() => w.errors).toEqual([expect.stringMatching(/open as a source/)]);
+  w.errors.length = 0;
 
   writeFileSync(at('kept.xlsx'), 'older');
   await exportAs(card, 'Excel', at('kept.xlsx'));

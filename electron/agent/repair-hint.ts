@@ -33,5 +33,5 @@ export function repairHint(error: string, sql: string, { tables, text }: Catalog
   const holders = tables.filter(
     (table) => !used.includes(table) && table.columns.some(({ name }) => name.toLowerCase() === column),
   );
-  return [...shown('The query uses:', used), ...shown('To use that column, join:', holders)];
+  return [...shown('The query uses:', used), ...shown('A column of that name is in:', holders)];
 }

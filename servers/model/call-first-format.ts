@@ -14,17 +14,10 @@ const MAX_QUERIES = 3;
 const hasFailed = (part: unknown): boolean => (part as Partial<Call>).failed === true;
 const isFailedQuery = (part: unknown): boolean => hasFailed(part) && (part as Call).name === 'run_query';
 
-/** Shown a query that failed, such a model copies it. So it starts afresh with the errors alone, until it must give up. */
-function withoutFalseStarts(history: readonly ChatHistoryItem[]): ChatHistoryItem[] {
-  const isFalseStart = (part: unknown, at: number): boolean => isFailedQuery(part) && at < MAX_QUERIES - 1;
-  return history.map((item, at) => {
-    if (item.type === 'model')
-      return { ...item, response: item.response.filter((part, at) => !isFalseStart(part, at)) };
-    const next = history[at + 1];
-    if (item.type !== 'user' || next?.type !== 'model') return item;
-    const errors = new Set(next.response.filter(isFalseStart).map((call) => (call as Call).result));
-    return errors.size > 0 ? { ...item, text: `${[...errors].join('\n')}\n\n${item.text}` } : item;
-  });
+/** Shown a query that failed, or just its error, such a model copies the mistake. It starts afresh, until it must give up. */
+function withoutFalseStarts(item: ChatHistoryItem): ChatHistoryItem {
+  if (item.type !== 'model') return item;
+  return { ...item, response: item.response.filter((part, at) => !isFailedQuery(part) || at >= MAX_QUERIES - 1) };
 }
 
 /** Asked to answer from no rows, it makes some up. */
@@ -45,7 +38,7 @@ export class CallFirstFormat extends QwenChatWrapper {
   static readonly cannotUse = ['show_chart'];
 
   override generateContextState(options: ChatWrapperGenerateContextStateOptions): ChatWrapperGeneratedContextState {
-    const chatHistory = withoutFalseStarts(options.chatHistory);
+    const chatHistory = options.chatHistory.map(withoutFalseStarts);
     const { contextText, stopGenerationTriggers } = super.generateContextState({ ...options, chatHistory });
     const last = chatHistory.at(-1);
     if (last?.type !== 'model' || last.response.length > 0) return { contextText, stopGenerationTriggers };

@@ -49,7 +49,7 @@ test("a model of the default's architecture calls a tool, and does not read the 
   expect(read.map((tokens) => tokens > 1000)).toEqual([true, false, false, false]);
 });
 
-test('a model with no tool format sees the error of a failed query but not the query, and is told when to stop', () => {
+test('a model with no tool format starts afresh after a failed query, and is told when to stop', () => {
   const call = (result, failed) => ({
     type: 'functionCall',
     name: 'run_query',
@@ -67,7 +67,7 @@ test('a model with no tool format sees the error of a failed query but not the q
   };
   const failed = call('no such column', true);
   expect(prompt(failed, failed)).toEqual({
-    text: '<|im_start|>user\nno such column\n\nGo<|im_end|>\n<|im_start|>assistant\n',
+    text: '<|im_start|>user\nGo<|im_end|>\n<|im_start|>assistant\n',
     mustCall: true,
   });
   expect(prompt(failed, failed, failed)).toEqual({ text: expect.stringContaining('could not find'), mustCall: false });

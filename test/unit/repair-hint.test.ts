@@ -17,7 +17,7 @@ test.each([
   expect(hint(error, 'SELECT s.city, "Unit Price" FROM Sale s')).toEqual([
     'The query uses:',
     SALE,
-    'To use that column, join:',
+    'A column of that name is in:',
     SHOP,
   ]);
 });

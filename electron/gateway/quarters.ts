@@ -3,6 +3,7 @@ import type { Host } from '../host/host.ts';
 import type { Workspace } from '../host/workspace.ts';
 import { mailboxSource } from '../sources/mailbox.ts';
 import type { Source } from '../sources/source.ts';
+import { discreet } from './discreet.ts';
 import type { Identity } from './tenant.ts';
 
 /** A session at the gate, and the function that ends it. */
@@ -26,7 +27,7 @@ export function quarters(host: Host, workspaceOf: (tenant: string) => Workspace)
     own.sessions += 1;
 
     // No approver: a token's holder is never asked to approve a call.
-    const session = workspace.session({ subject: { name: subject, sources: own.sources } });
+    const session = discreet(workspace.session({ subject: { name: subject, sources: own.sources } }), workspace);
     return {
       session,
       async end() {

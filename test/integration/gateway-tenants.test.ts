@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import Database from 'better-sqlite3';
@@ -56,6 +56,14 @@ test('each tenant sees its own rows, and the record names the subject', async ()
   expect(await items('bob', 'beta')).toEqual([['bell']]);
   expect(await items('cat', 'housed')).toEqual([['harp']]);
   expect(recorded(gateway.home, 'attempt').at(-1)).toMatchObject({ tenant: 'housed', caller: 'cat' });
+});
+
+test('an error does not tell a tenant where its database lies, and the record does', async () => {
+  renameSync(at('desk/housed.db'), at('away'));
+  onTestFinished(() => renameSync(at('away'), at('desk/housed.db')));
+  const { text } = await (await gateway.as('cat', 'housed')).query('SELECT item FROM orders');
+  expect(text).toBe('The database file housed.db does not exist.');
+  expect(recorded(gateway.home, 'outcome').at(-1).reason).toContain('desk/housed.db');
 });
 
 test('a call that has no id, or asks to be a task, is on record too', async () => {

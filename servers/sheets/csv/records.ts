@@ -15,8 +15,12 @@ export async function* records(text: AsyncIterable<string>, delimiter: string): 
     max_record_size: MAX_ROW_CHARS,
   });
   const parsed: string[][] = [];
+  const { state } = parser as unknown as { state: { expectedRecordLength: number } };
   parser.push = (record) => {
-    if (record) parsed.push(record);
+    if (!record) return true;
+    parsed.push(record);
+    // The parser builds an error for each record of another width than the first, which under a title is all of them.
+    state.expectedRecordLength = record.length;
     return true;
   };
   // Each fault also reaches the callback of the write that met it.

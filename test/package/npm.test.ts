@@ -29,7 +29,7 @@ async function expectWorking(folder, spec) {
   await run(folder, ['npm', 'install', '-g', spec], env);
   rmSync(join(folder, 'clone'), { recursive: true });
   const ask = ['prefix/bin/gatehouse', 'ask', '--demo', '/sql SELECT count(*) AS n FROM spare_usage'];
-  expect(await run(folder, ask, env)).toMatch(/^n\s+(-+\s+)?1200\s*$/);
+  expect(await run(folder, ask, env)).toBe('n\n1200\n(1 row)\n');
   expect(existsSync(join(folder, 'prefix/lib/node_modules/gatehouse/node_modules/better-sqlite3/build'))).toBe(false);
 }
 

@@ -32,11 +32,13 @@ try {
   for (const name of ['Load all', 'Expand result']) await page.getByRole('button', { name }).click();
   await page.getByText('100,000 rows', { exact: true }).waitFor();
   await page.getByText('Loading', { exact: true }).waitFor({ state: 'detached' });
+  // Found before the trace starts, since a search by role would itself be the longest task.
+  const grid = await page.getByRole('grid').elementHandle();
   const devtools = await page.context().newCDPSession(page);
   const events = [];
   devtools.on('Tracing.dataCollected', ({ value }) => events.push(value));
-  await devtools.send('Tracing.start', { categories: 'disabled-by-default-devtools.timeline' });
-  const long = await page.getByRole('grid').evaluate(scroll, FRAMES);
+  await devtools.send('Tracing.start', { categories: '-*,disabled-by-default-devtools.timeline' });
+  const long = await grid.evaluate(scroll, FRAMES);
   await Promise.all([
     new Promise((done) => devtools.once('Tracing.tracingComplete', done)),
     devtools.send('Tracing.end'),

@@ -1,6 +1,7 @@
 // Sees to what npm cannot: the Electron runtime and, on Linux, system packages. `--tests` adds what the tests need.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { machine } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { ensureRuntime } from './runtime.js';
 
@@ -8,6 +9,10 @@ const SEARCH_PATH = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin', 
 
 /** @param {string} name */
 const program = (name) => SEARCH_PATH.some((folder) => existsSync(join(folder, name)));
+
+/** @param {string} name */
+const rsyslogModule = (name) =>
+  ['lib', 'lib64', `lib/${machine()}-linux-gnu`].some((folder) => existsSync(join('/usr', folder, 'rsyslog', name)));
 
 /** @returns {string[]} the names, on Debian and Ubuntu, of the packages that are missing */
 function missingPackages() {
@@ -30,6 +35,7 @@ function missingPackages() {
     'mariadb-server': program('mariadbd'),
     'dovecot-imapd': program('dovecot'),
     rsyslog: program('rsyslogd'),
+    'rsyslog-gnutls': rsyslogModule('lmnsd_gtls.so'),
     sqlite3: program('sqlite3'),
   };
   return Object.entries({ ...toRun, ...(process.argv.includes('--tests') && toTest) })

@@ -29,10 +29,13 @@ contextBridge.exposeInMainWorld(
   Object.fromEntries(Object.entries(CONTRACTS).map(([feature, contract]) => [feature, client(feature, contract)])),
 );
 
+// Where the element under the pointer has just changed, `dragenter` alone decides whether a drop is taken.
+for (const type of ['dragenter', 'dragover'] as const) {
+  window.addEventListener(type, (event) => {
+    if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+  });
+}
 // Only a real drop grants a path: page script can make up neither a trusted event nor a file that has a path.
-window.addEventListener('dragover', (event) => {
-  if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
-});
 window.addEventListener('drop', (event) => {
   const paths = [...(event.dataTransfer?.files ?? [])].map((file) => webUtils.getPathForFile(file)).filter(Boolean);
   if (!event.isTrusted || paths.length === 0) return;

@@ -230,6 +230,29 @@ test('files that macOS hands over are opened, and a failure can be dismissed fro
   await w.button('Close').click();
   expect(await source('handed').getAttribute('title')).toBe(handed);
   await choose('handed', 'Close source');
+  await source('handed').waitFor({ state: 'detached' });
+});
+
+test('a file is opened even if the page changes under it as it is dropped', async () => {
+  const dropped = join(files.path, 'dropped.sqlite');
+  copyFileSync(ensureDemo(home.path), dropped);
+  await page.evaluate(() => {
+    window.covering = new AbortController();
+    function cover() {
+      const sheet = document.body.appendChild(document.createElement('div'));
+      sheet.style.cssText = 'position: fixed; inset: 0; z-index: 9999';
+      window.covering.signal.addEventListener('abort', () => sheet.remove());
+    }
+    for (const type of ['dragenter', 'dragover'])
+      window.addEventListener(type, cover, { signal: window.covering.signal });
+  });
+  await w.drop(dropped);
+  await source('dropped')
+    .waitFor()
+    .finally(() => page.evaluate(() => window.covering.abort()));
+  expect(await source('dropped').getAttribute('title')).toBe(dropped);
+  await choose('dropped', 'Close source');
+  await source('dropped').waitFor({ state: 'detached' });
 });
 
 test.skipIf(!chinook)('Chinook, dropped on the window: Iron Maiden earned the most', async () => {
